@@ -1,0 +1,22 @@
+"""Array aliases, seeded random streams, and the softmax that both halves of the lab use."""
+
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def stream(seed: int, purpose: str, repeat: int = 0) -> np.random.Generator:
+    """An independent generator for each purpose, so that changing D does not change the walk."""
+    return np.random.default_rng([seed, zlib.crc32(purpose.encode()), repeat])
+
+
+def softmax(scores: Floats) -> Floats:
+    """Positive weights that sum to 1 along the last axis."""
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Settings in, result out. Pages, commands and tests all call these functions."""

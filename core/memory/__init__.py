@@ -1,0 +1,1 @@
+"""The written memory: vector algebra, transition maps and rollouts."""

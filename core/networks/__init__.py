@@ -1,0 +1,1 @@
+"""Next-token networks: their tasks, the exact filter, the models and their training."""

@@ -1,0 +1,186 @@
+"""The one type behind drawn grids, slippery grids and imported logs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+from .grid import DOWN, GOAL, HOLE, LEFT, MOVES, RIGHT, UP, WALL, Cell, Grid
+
+MAX_STATES = 5_000
+MAX_ACTIONS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Transitions:
+    """Experience: in `state[i]`, `action[i]` led to `next_state[i]`, with `weight[i]`."""
+
+    state: Ints  # (n,)
+    action: Ints  # (n,)
+    next_state: Ints  # (n,)
+    weight: Floats  # (n,)
+
+    def __len__(self) -> int:
+        return len(self.state)
+
+    def __getitem__(self, rows: slice | Bools | Ints) -> "Transitions":
+        return Transitions(
+            self.state[rows], self.action[rows], self.next_state[rows], self.weight[rows]
+        )
+
+    def counts(self, n_states: int, n_actions: int) -> sparse.csr_array:
+        """Total weight of each outcome, (S·A, S). Row `s·A + a` is the pair (s, a)."""
+        pair = self.state * n_actions + self.action
+        shape = (n_states * n_actions, n_states)
+        counts = sparse.csr_array((self.weight, (pair, self.next_state)), shape=shape)
+        counts.eliminate_zeros()
+        return counts
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """Rows of an imported file, in file order, with labels replaced by indices."""
+
+    states: tuple[str, ...]
+    actions: tuple[str, ...]
+    rows: Transitions
+    done: Bools  # (n,) the row ended its episode
+    sampled: bool  # rows are samples of experience, not a table of probabilities or edges
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """States, actions, and where each action may lead. Build one with `grid_world`."""
+
+    states: tuple[str, ...]
+    actions: tuple[str, ...]
+    outcomes: sparse.csr_array  # (S·A, S) probabilities; an empty row is an action not on offer
+    terminal: Bools  # (S,) entering one ends the episode, so it offers no action
+    start: Floats  # (S,) probabilities
+    grid: Grid | None = None
+    log: Log | None = None
+
+    @property
+    def n_states(self) -> int:
+        return len(self.states)
+
+    @property
+    def n_actions(self) -> int:
+        return len(self.actions)
+
+    @cached_property
+    def available(self) -> Bools:
+        """(S, A): which state–action pairs exist."""
+        return np.diff(self.outcomes.indptr).reshape(self.n_states, self.n_actions) > 0
+
+    @cached_property
+    def deterministic(self) -> bool:
+        return bool(self.outcomes.nnz == self.available.sum())
+
+    @cached_property
+    def successor(self) -> Ints:
+        """(S, A): the likeliest next state, or -1 where the pair does not exist."""
+        likeliest = np.asarray(self.outcomes.argmax(axis=1)).reshape(self.available.shape)
+        return np.where(self.available, likeliest, -1).astype(np.int64)
+
+    @cached_property
+    def graph(self) -> sparse.csr_array:
+        """(S, S): nonzero where some action can lead from one state to the other."""
+        pair, next_state = self.outcomes.nonzero()
+        edges = (np.ones(len(pair)), (pair // self.n_actions, next_state))
+        return sparse.csr_array(edges, shape=(self.n_states, self.n_states))
+
+    @cached_property
+    def reachable(self) -> Bools:
+        """(S,): the states that some walk from a start can visit."""
+        starts = np.flatnonzero(self.start)
+        return np.isfinite(csgraph.dijkstra(self.graph, indices=starts, min_only=True))
+
+    @cached_property
+    def regions(self) -> Ints:
+        """(S,): a number shared by the states that are connected, ignoring direction."""
+        return csgraph.connected_components(self.graph, directed=False)[1]
+
+    @cached_property
+    def cells(self) -> Ints:
+        """(S, 2): each state's row and column. Only a grid world has them."""
+        if self.grid is None:
+            raise InputError("This needs a grid, and a world read from a log has none.")
+        return np.array(open_cells(self.grid))
+
+    def state_at(self, cell: Cell) -> int:
+        found = np.flatnonzero((self.cells == cell).all(axis=1))
+        if not len(found):
+            raise InputError(f"The cell {tuple(cell)} is a wall or lies outside the grid.")
+        return int(found[0])
+
+    def cell_of(self, state: int) -> Cell:
+        return int(self.cells[state, 0]), int(self.cells[state, 1])
+
+    def next_distribution(self, state: int, action: int) -> Floats:
+        """(S,): the chance of each next state. A terminal state absorbs."""
+        chances = self.outcomes[[state * self.n_actions + action]].toarray()[0]
+        if self.terminal[state]:
+            chances[state] = 1
+        return chances
+
+
+def check_size(n_states: int, n_actions: int) -> None:
+    if n_states > MAX_STATES:
+        raise InputError(f"The world has {n_states:,} states; the limit is {MAX_STATES:,}.")
+    if n_actions > MAX_ACTIONS:
+        raise InputError(f"The world has {n_actions:,} actions; the limit is {MAX_ACTIONS}.")
+
+
+def open_cells(grid: Grid) -> list[Cell]:
+    """Every cell that is not a wall, in reading order, which is the order of the states."""
+    return [(r, c) for r, row in enumerate(grid.rows) for c, tile in enumerate(row) if tile != WALL]
+
+
+def grid_world(grid: Grid) -> World:
+    """The world of a drawing: one state per open cell, and four moves."""
+    cells = open_cells(grid)
+    check_size(len(cells), len(MOVES))
+    terminal = np.array([grid.tile(cell) in HOLE + GOAL for cell in cells], dtype=bool)
+    if terminal.all():
+        raise InputError("This world has no floor to stand on. Paint at least one floor cell.")
+
+    index = {cell: state for state, cell in enumerate(cells)}
+    rows = []
+    for state in np.flatnonzero(~terminal):
+        lands = [index[grid.neighbor(cells[state], move)] for move in range(len(MOVES))]
+        for move in range(len(MOVES)):
+            sideways = (LEFT, RIGHT) if move in (UP, DOWN) else (UP, DOWN)
+            rows.append((state, move, lands[move], 1 - grid.slip))
+            rows += [(state, move, lands[side], grid.slip / 2) for side in sideways]
+    table = Transitions(*map(np.array, zip(*rows, strict=True)))
+
+    start = ~terminal if grid.start is None else np.array([cell == grid.start for cell in cells])
+    labels = tuple(str(cell) for cell in cells)
+    outcomes = table.counts(len(cells), len(MOVES))
+    return World(labels, MOVES, outcomes, terminal, start / start.sum(), grid=grid)
+
+
+def log_world(log: Log) -> World:
+    """The world that a log describes, with each pair's outcomes in proportion to their weight.
+
+    A state is terminal if every row that enters it is `done`. One that is also entered in
+    mid-episode was only where a time limit fell.
+    """
+    n_states, n_actions = len(log.states), len(log.actions)
+    check_size(n_states, n_actions)
+    entered = np.bincount(log.rows.next_state, minlength=n_states)
+    ended = np.bincount(log.rows.next_state[log.done], minlength=n_states)
+    goes_on = np.bincount(log.rows.state[~log.done], minlength=n_states) > 0
+    terminal = (entered > 0) & (ended == entered) & ~goes_on
+
+    outcomes = log.rows[~terminal[log.rows.state]].counts(n_states, n_actions)
+    if outcomes.nnz == 0:
+        raise InputError("The log has no transition with a weight above 0 out of a live state.")
+    outcomes.data = outcomes.data / np.repeat(outcomes.sum(axis=1), np.diff(outcomes.indptr))
+    start = np.diff(outcomes.indptr[::n_actions]) > 0
+    return World(log.states, log.actions, outcomes, terminal, start / start.sum(), log=log)
