@@ -1,0 +1,55 @@
+"""The training loop, for any network on any task."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from .network import Network
+from .optimizer import OptimizerState, Recipe, gradient_norm, initial_state, update
+
+N = TypeVar("N", bound=Network)
+
+# batches(step) gives inputs and targets, both (B, T), for the update after `step` earlier ones.
+Batches = Callable[[int], tuple[Ints, Ints]]
+
+
+class DivergedError(InputError):
+    """The loss or its gradient stopped being a number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Progress(Generic[N]):
+    network: N
+    optimizer: OptimizerState
+    loss: float  # on the batch just used, before the update
+
+    @property
+    def step(self) -> int:
+        return self.optimizer.step
+
+
+def train(
+    network: N, batches: Batches, recipe: Recipe, optimizer: OptimizerState | None = None
+) -> Iterator[Progress[N]]:
+    """Yield after every update. To resume, pass an earlier yield's network and optimizer.
+
+    Nothing is changed in place, so any yield can be kept as a checkpoint.
+    """
+    optimizer = optimizer or initial_state(network.weights, network.orthogonalized)
+    while optimizer.step < recipe.steps:
+        with np.errstate(over="ignore", invalid="ignore"):  # reported below, in plain words
+            loss, gradients = network.loss_and_gradients(*batches(optimizer.step))
+            finite = math.isfinite(loss + gradient_norm(gradients))
+        if not finite:
+            raise DivergedError(
+                f"Training diverged at step {optimizer.step + 1:,}: its numbers grew without "
+                "bound. Try another seed, or a smaller network."
+            )
+        weights, optimizer = update(network.weights, gradients, optimizer, recipe)
+        network = network.with_weights(weights)
+        yield Progress(network, optimizer, loss)
