@@ -1,0 +1,110 @@
+"""Probes: small classifiers that try to read a label out of a network's activations."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints, softmax
+
+NEVER = -1e30  # the score of a label that the probe was never shown
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Plain arrays that act on raw features. A linear probe has no `hidden` layer."""
+
+    weights: Floats  # (F, K), or (units, K) after a hidden layer
+    bias: Floats  # (K,)
+    hidden: tuple[Floats, Floats] | None = None  # weights (F, units) and bias, before a ReLU
+
+    def scores(self, features: Floats) -> Floats:
+        if self.hidden is not None:
+            features = np.maximum(features @ self.hidden[0] + self.hidden[1], 0)
+        return features @ self.weights + self.bias
+
+    def probabilities(self, features: Floats) -> Floats:
+        return softmax(self.scores(features))
+
+    def predict(self, features: Floats) -> Ints:
+        return self.scores(features).argmax(axis=-1)
+
+    def accuracy(self, features: Floats, labels: Ints) -> float:
+        return float(np.mean(self.predict(features) == labels))
+
+
+def fit_linear_probe(features: Floats, labels: Ints, n_labels: int, iterations: int = 40) -> Probe:
+    """Multinomial logistic regression from `features` (N, F) to `labels` (N,) below `n_labels`."""
+    from sklearn.linear_model import LogisticRegression
+
+    if np.ptp(labels) == 0:
+        return _constant_probe(features.shape[1], int(labels[0]), n_labels)
+    mean, whitening = _whitening(features)
+    model = _fit(LogisticRegression(max_iter=iterations), (features - mean) @ whitening, labels)
+    weights, bias = _all_labels(model.coef_.T, model.intercept_, model.classes_, n_labels)
+    return Probe(whitening @ weights, bias - mean @ whitening @ weights)
+
+
+def fit_mlp_probe(
+    features: Floats,
+    labels: Ints,
+    n_labels: int,
+    rng: np.random.Generator,
+    units: int = 128,
+    epochs: int = 20,
+) -> Probe:
+    """The same, through one hidden layer. It is strong enough to do some of the work itself."""
+    from sklearn.neural_network import MLPClassifier
+
+    if np.ptp(labels) == 0:
+        return _constant_probe(features.shape[1], int(labels[0]), n_labels)
+    mean, whitening = _whitening(features)
+    model = MLPClassifier(
+        (units,),
+        batch_size=min(256, len(labels)),
+        learning_rate_init=0.005,
+        max_iter=epochs,
+        random_state=int(rng.integers(2**32)),
+    )
+    _fit(model, (features - mean) @ whitening, labels)
+    first = whitening @ model.coefs_[0]
+    weights, bias = _all_labels(model.coefs_[1], model.intercepts_[1], model.classes_, n_labels)
+    return Probe(weights, bias, (first, model.intercepts_[0] - mean @ first))
+
+
+def _whitening(features: Floats) -> tuple[Floats, Floats]:
+    """The mean (F,), and a matrix (F, F) after which the features are uncorrelated.
+
+    A fit then needs tens of iterations, not hundreds. The floor under the variances keeps
+    rounding noise from being blown up into a feature.
+    """
+    mean = features.mean(axis=0, dtype=np.float64).astype(features.dtype)
+    centered = features - mean
+    variances, axes = np.linalg.eigh((centered.T @ centered).astype(np.float64) / len(features))
+    floor = 1e-3 * variances.mean() + 1e-12
+    return mean, (axes / np.sqrt(np.abs(variances) + floor)).astype(np.float32)
+
+
+def _fit(model: Any, features: Floats, labels: Ints) -> Any:
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the budget is fixed on purpose
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return model.fit(features.astype(np.float32, copy=False), labels)
+
+
+def _all_labels(weights: Floats, bias: Floats, seen: Ints, n_labels: int) -> tuple[Floats, Floats]:
+    """One column per label. scikit-learn has one per label seen, and only one for two labels."""
+    full_weights = np.zeros((len(weights), n_labels), np.float32)
+    full_bias = np.full(n_labels, NEVER, np.float32)
+    full_bias[seen] = 0
+    columns = seen[-len(bias) :]
+    full_weights[:, columns], full_bias[columns] = weights, bias
+    return full_weights, full_bias
+
+
+def _constant_probe(n_features: int, label: int, n_labels: int) -> Probe:
+    bias = np.where(np.arange(n_labels) == label, 0, NEVER).astype(np.float32)
+    return Probe(np.zeros((n_features, n_labels), np.float32), bias)
