@@ -87,6 +87,6 @@ def preset(name: str) -> World:
     return grid_world(PRESETS[name][1])
 
 
-def preset_name(grid: Grid | None) -> str | None:
+def preset_name(grid: object) -> str | None:
     """The preset that this grid equals, if any."""
     return next((name for name, (_, known) in PRESETS.items() if known == grid), None)

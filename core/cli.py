@@ -1,0 +1,164 @@
+"""The command line: a thin front on the experiments that the pages run."""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .errors import InputError
+from .experiments.catalog import EXPERIMENTS
+from .experiments.describe import describe
+from .experiments.experiment import Experiment, Result, Table
+from .experiments.links import decode_link, url_parameters
+from .experiments.settings import Spec
+from .worlds.loading import build_world, load_world
+from .worlds.world import World
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exits with 0, with 1 if a published value is not reproduced, or with 2 for bad input."""
+    for output in (sys.stdout, sys.stderr):
+        if hasattr(output, "reconfigure"):
+            output.reconfigure(errors="replace")  # a Windows pipe cannot write β
+    try:
+        flags = _parser().parse_args(arguments)
+        return flags.handle(flags)
+    except InputError as error:
+        print(f"wmlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="wmlab", description="World Model Lab")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, help: str, **defaults: Any) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+        added.set_defaults(**defaults)
+        if name != "app":
+            added.add_argument("--json", action="store_true", help="Print one JSON object.")
+        return added
+
+    app = command("app", "Start the app.", handle=_app)
+    app.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the local network.")
+    app.add_argument("--port", type=int, default=8501)
+
+    inspect = command("inspect", "Say how a world was understood.", handle=_inspect)
+    inspect.add_argument("world", metavar="WORLD", help="A preset or a file.")
+    _add_file_flags(inspect)
+
+    for experiment in EXPERIMENTS:
+        added = command(experiment.command, experiment.help, handle=_run, experiment=experiment)
+        added.add_argument("--link", metavar="URL", help="A shared page. Flags override it.")
+        if experiment.world:
+            added.add_argument("--world", help=f"A preset or a file. Default: {experiment.world}.")
+            _add_file_flags(added)
+        for name, default in experiment.settings().as_text().items():
+            help = _flag_help(experiment.settings.specs()[name], default)
+            added.add_argument("--" + name.replace("_", "-"), help=help)
+
+    command("reproduce", "Measure the published results again.", handle=_reproduce)
+    return parser
+
+
+def _add_file_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--symbols", help="What a map's symbols mean, such as 1=floor,0=wall.")
+    parser.add_argument("--columns", help="What a log's columns mean; see docs/formats.md.")
+
+
+def _flag_help(spec: Spec, default: str) -> str:
+    word = f", or {spec.word}" if spec.word else ""
+    return f"{spec.help} Takes {spec.allowed()}{word}. Default: {default}.".replace("%", "%%")
+
+
+def _app(flags: argparse.Namespace) -> int:
+    if not 0 < flags.port < 2**16:
+        raise InputError(f"port must be from 1 to 65535, not {flags.port}.")
+    script = Path(__file__).resolve().parents[1] / "app.py"
+    address = ["--server.address", flags.host, "--server.port", str(flags.port)]
+    # A new process, since pages import `core`, and this one may hold it as `wmlab.core`.
+    return subprocess.call([sys.executable, "-m", "streamlit", "run", str(script), *address])
+
+
+def _world(flags: argparse.Namespace, name: str) -> World:
+    return load_world(name, symbols=flags.symbols, columns=flags.columns)
+
+
+def _inspect(flags: argparse.Namespace) -> int:
+    facts = describe(_world(flags, flags.world))
+    print(json.dumps(facts) if flags.json else _format_facts(facts))
+    return 0
+
+
+def _run(flags: argparse.Namespace) -> int:
+    experiment: Experiment = flags.experiment
+    parameters = {} if flags.link is None else url_parameters(flags.link)
+    link = decode_link(parameters, experiment.settings)
+    if link.problems:  # an assistant must not regenerate other numbers than the student's
+        raise InputError(" ".join(link.problems))
+    for name, spec in experiment.settings.specs().items():
+        if (text := getattr(flags, name)) is not None:
+            link.values[name] = spec.parse(name, text)
+    settings = experiment.settings(**link.values)
+
+    if experiment.world is None:
+        result = experiment.run(settings)
+    elif flags.world is not None:
+        result = experiment.run(_world(flags, flags.world), settings)
+    elif link.world is not None:
+        result = experiment.run(build_world(link.world), settings)
+    elif "v" in parameters:
+        raise InputError("The link's world was too large to travel in it. Add --world FILE.")
+    else:
+        result = experiment.run(load_world(experiment.world), settings)
+    _print_result(result, flags.json)
+    return 0
+
+
+def _reproduce(flags: argparse.Namespace) -> int:
+    from .experiments.reproduce import reproduce
+
+    result = reproduce()
+    _print_result(result, flags.json)
+    return 0 if result.holds else 1
+
+
+def _print_result(result: Result, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.summary(), allow_nan=False))
+    else:
+        print(_format_table(result.table()), _format_facts(result.summary()), sep="\n\n")
+
+
+def _format_value(value: Any) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else "-" if value is None else str(value)
+
+
+def _format_table(table: Table) -> str:
+    columns = []
+    for name, values in table.items():
+        cells = [name, *map(_format_value, values)]
+        pad = str.ljust if values and isinstance(values[0], str) else str.rjust
+        columns.append([pad(cell, max(map(len, cells))) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _format_facts(facts: dict[str, Any], prefix: str = "") -> str:
+    """The single values of a summary. Its lists are in the table."""
+    lines = []
+    for name, value in facts.items():
+        if isinstance(value, dict):
+            lines.append(_format_facts(value, f"{prefix}{name}."))
+        elif not isinstance(value, list):
+            lines.append(f"{prefix}{name}: {_format_value(value)}")
+    return "\n".join(filter(None, lines))

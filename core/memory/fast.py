@@ -1,0 +1,159 @@
+"""The same memory as `memory.py`, for hundreds of rollouts at once. Nothing is approximated.
+
+Every vector in a rollout is a blend of the S maps with an action unbound from it. Unbinding is
+linear, so a rollout can carry the S blend weights in place of the D numbers, and look up the
+cosines that it needs in tables made once.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.fft import irfft, rfft
+
+from ..arrays import Floats, Ints
+from ..worlds.wander import ENDED, Paths
+from ..worlds.world import Transitions
+from .algebra import length, normalize, unbind
+from .memory import NOTHING, Memory
+
+BLOCK = 2**20  # numbers in a temporary array, which bounds memory in a large world
+MAX_TABLE = 2**23 + 2**20  # numbers in the tables; a 32×32 grid just fits
+
+
+def write_counts(codes: Floats, roles: Floats, transitions: Transitions) -> Memory:
+    """Like `write`, from how often each transition happened, and in the frequency domain."""
+    (n_states, dim), n_actions = codes.shape, len(roles)
+    # Only a state's proportions matter. Taking them first keeps any weights inside float32.
+    total = np.bincount(transitions.state, transitions.weight, minlength=n_states)
+    share = transitions.weight / np.where(total > 0, total, 1)[transitions.state]
+    pairs = transitions.state * n_actions + transitions.action
+    counts = sparse.csr_array(
+        (share.astype(codes.dtype), (pairs, transitions.next_state)),
+        shape=(n_states * n_actions, n_states),
+    )
+    code_spectra, role_spectra = rfft(codes), rfft(roles)
+    maps = np.empty_like(codes)
+    for block in _blocks(n_states, n_actions * dim):
+        rows = counts[block.start * n_actions : block.stop * n_actions]
+        successors = (rows @ code_spectra.view(codes.dtype)).view(code_spectra.dtype)
+        bound = successors.reshape(-1, n_actions, dim // 2 + 1) * role_spectra
+        maps[block] = normalize(irfft(bound.sum(axis=1), n=dim))
+    return Memory(codes, roles, maps)
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """With U = unbind(maps, role), each action's U·codesᵀ and U·Uᵀ. Costs nothing in D."""
+
+    products: Floats  # (A, S, 2·S)
+
+    def snap(self, states: Ints, actions: Ints) -> Ints:
+        similarity = self.products[actions, states, : self.products.shape[1]]
+        return np.where(similarity.any(axis=1), similarity.argmax(axis=1), NOTHING)
+
+    def read(self, weights: Floats, actions: Ints) -> tuple[Floats, Floats]:
+        """Each blend's residual: its dot product with every code (N, S), and its length (N,).
+
+        The rows come sorted by action.
+        """
+        n_actions, n_states, _ = self.products.shape
+        both = np.empty((len(weights), 2 * n_states), weights.dtype)
+        edges = np.searchsorted(actions, np.arange(n_actions + 1)).tolist()
+        for action, table in enumerate(self.products):
+            rows = slice(edges[action], edges[action + 1])
+            np.matmul(weights[rows], table, out=both[rows])
+        squared = np.vecdot(both[:, n_states:], weights)
+        return both[:, :n_states], np.sqrt(np.maximum(squared, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """The same two questions answered in D dimensions, for when tables would cost more."""
+
+    memory: Memory
+
+    def snap(self, states: Ints, actions: Ints) -> Ints:
+        codes, roles, maps = self.memory.codes, self.memory.roles, self.memory.maps
+        snapped = np.empty(len(states), int)
+        for block in _blocks(len(states), max(codes.shape)):
+            vectors = unbind(maps[states[block]], roles[actions[block]])
+            snapped[block] = np.where(vectors.any(axis=1), (vectors @ codes.T).argmax(1), NOTHING)
+        return snapped
+
+    def read(self, weights: Floats, actions: Ints) -> tuple[Floats, Floats]:
+        spectra = rfft(weights @ self.memory.maps) * np.conj(rfft(self.memory.roles))[actions]
+        vectors = irfft(spectra, n=self.memory.codes.shape[1])
+        return vectors @ self.memory.codes.T, length(vectors)
+
+
+Reader = Tables | Vectors
+
+
+def tabulate(memory: Memory) -> Tables:
+    n_states, dim = memory.codes.shape
+    products = np.empty((len(memory.roles), n_states, 2 * n_states), memory.codes.dtype)
+    map_spectra = rfft(memory.maps)
+    for table, role_spectrum in zip(products, rfft(memory.roles), strict=True):
+        unbound = irfft(map_spectra * np.conj(role_spectrum), n=dim)
+        table[:, :n_states] = unbound @ memory.codes.T
+        table[:, n_states:] = unbound @ unbound.T
+    return Tables(products)
+
+
+def tables_pay(n_states: int, n_actions: int, dim: int, reads: int) -> bool:
+    """Whether tables fit, and take fewer multiplications than `reads` reads of vectors."""
+    with_tables = n_actions * n_states * dim * (n_states + 100) + reads * n_states**2
+    with_vectors = reads * dim * (n_states + 100)  # an FFT costs about as much as 100 states
+    return 2 * n_actions * n_states**2 <= MAX_TABLE and with_tables < with_vectors
+
+
+def reader_for(memory: Memory, reads: int) -> Reader:
+    n_states, dim = memory.codes.shape
+    pays = tables_pay(n_states, len(memory.roles), dim, reads)
+    return tabulate(memory) if pays else Vectors(memory)
+
+
+def cleanup_rollouts(reader: Reader, paths: Paths, n_states: int, n_actions: int) -> Ints:
+    """(H, N) predicted states. Each pair is cleaned up once, and looked up from then on."""
+    unknown = -2
+    # The extra last row and column are where NOTHING and ENDED, both -1, are looked up.
+    snapped = np.full((n_states + 1, n_actions + 1), NOTHING)
+    snapped[:-1, :-1] = unknown
+    predicted = np.empty_like(paths.actions)
+    state = paths.states[0]
+    for t, actions in enumerate(paths.actions):
+        new = snapped[state, actions] == unknown
+        if new.any():
+            pairs = np.divmod(np.unique(state[new] * n_actions + actions[new]), n_actions)
+            snapped[pairs] = reader.snap(*pairs)
+        state = predicted[t] = snapped[state, actions]
+    return predicted
+
+
+def raw_rollouts(reader: Reader, paths: Paths, n_states: int, beta: float) -> Ints:
+    """(H, N): the code nearest to each raw rollout's vector, which is used for scoring only."""
+    predicted = np.full_like(paths.actions, NOTHING)
+    for block in _blocks(paths.actions.shape[1], 2 * n_states):
+        going = np.arange(block.start, block.stop)  # the rollout in each row of `weights`
+        weights = np.zeros((len(going), n_states), np.float32)
+        weights[np.arange(len(going)), paths.states[0, going]] = 1
+        for t, all_actions in enumerate(paths.actions):
+            actions = all_actions[going].astype(np.int8)
+            order = np.argsort(actions, kind="stable")[np.count_nonzero(actions == ENDED) :]
+            going = going[order]
+            dots, lengths = reader.read(weights.take(order, axis=0), actions[order])
+            if not lengths.all():  # nothing was written here: wrong from now on
+                going, dots, lengths = (part[lengths > 0] for part in (going, dots, lengths))
+            weights = dots * (np.float32(beta) / lengths)[:, None]  # β × cosine
+            nearest = predicted[t, going] = weights.argmax(axis=1)
+            # A softmax without its division, since the next residual is normalized anyway.
+            # A top weight of e³⁰ keeps the squares of both ends of the range inside float32.
+            weights -= (weights[np.arange(len(going)), nearest] - 30)[:, None]
+            np.exp(weights, out=weights)
+    return predicted
+
+
+def _blocks(count: int, width: int) -> list[slice]:
+    size = max(1, BLOCK // width)
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

@@ -1,0 +1,95 @@
+"""Keeping the address bar and the session in step."""
+
+import streamlit as st
+
+from core.errors import quoted
+from core.experiments.links import decode_link, encode_world, link_parameters
+from core.worlds.presets import PRESETS, preset_name
+
+from .session import DEFAULT_WORLD, MINE
+from .visit import Visit
+
+MODES = ("projector", "embed")
+MAX_PROBLEMS = 6
+
+
+def has_world(visit: Visit) -> bool:
+    experiment = visit.lesson.experiment
+    return experiment is None or experiment.world is not None
+
+
+def read_address(visit: Visit) -> None:
+    """Apply the link on arrival at a page. Later runs may carry a stale one, so they do not."""
+    lesson, session = visit.lesson, visit.session
+    if session.page == lesson.path:
+        return
+    parameters = st.query_params.to_dict()
+    link = decode_link(parameters, lesson.settings)
+    if "v" in parameters:  # a whole link: what it leaves out is the default
+        for name in lesson.settings.specs():
+            session.values[lesson.group].pop(name, None)
+        session.views.pop(lesson.path, None)
+        session.drafts.pop(lesson.group, None)
+        if has_world(visit) and "world" not in parameters and lesson.worlds is not None:
+            link.problems.append("The link holds no world. If it came with a file, open that.")
+    visit.set(**link.values)
+
+    if link.drawing is not None:
+        session.set_drawing(link.drawing)
+    if link.world is not None:
+        name = preset_name(link.world)
+        untouched = session.drawing == PRESETS[DEFAULT_WORLD][1] and link.drawing is None
+        if name and lesson.worlds is not None and (lesson.own_world or not untouched):
+            visit.set_world(name)  # shown beside the visitor's drawing, not in its place
+        else:
+            session.set_drawing(link.world)
+            visit.set_world(MINE)
+
+    def choose(name: str, text: str, allowed: tuple[str, ...]) -> bool:
+        if text not in allowed:
+            options = f" It can be {', '.join(allowed)}." if allowed else ""
+            link.problems.append(f"The link's {name} {quoted(text)} is unknown.{options}")
+        return text in allowed
+
+    if "view" in parameters and choose(
+        "view", parameters["view"], tuple(v.key for v in lesson.views)
+    ):
+        session.views[lesson.path] = parameters["view"]
+    if "mode" in parameters and choose("mode", parameters["mode"], MODES):
+        session.mode = parameters["mode"]
+    session.shown_controls = None
+    if "controls" in parameters:
+        names = dict.fromkeys(filter(None, parameters["controls"].split(",")))
+        known = offered_controls(visit)
+        session.shown_controls = tuple(name for name in names if choose("control", name, known))
+    session.problems, session.page = link.problems[:MAX_PROBLEMS], lesson.path
+
+
+def offered_controls(visit: Visit) -> tuple[str, ...]:
+    lesson = visit.lesson
+    by_view = (name for view in lesson.views for name in view.controls or ())
+    return tuple(dict.fromkeys((*lesson.controls, *by_view, *lesson.more)))
+
+
+def shared_parameters(visit: Visit) -> dict[str, str]:
+    """What another browser needs to show this page as it is."""
+    lesson = visit.lesson
+    parameters = link_parameters(visit.source if has_world(visit) else None, visit.settings)
+    if len(lesson.views) > 1:
+        parameters["view"] = lesson.view(visit.session.views.get(lesson.path)).key
+    return parameters
+
+
+def write_address(visit: Visit) -> None:
+    """The shared link, and what else a reload should bring back."""
+    session, parameters = visit.session, shared_parameters(visit)
+    if visit.source is not session.drawing or not has_world(visit):
+        code = encode_world(session.drawing)
+        if code and code != DEFAULT_WORLD:
+            parameters["drawing"] = code
+    if session.mode:
+        parameters["mode"] = session.mode
+    if session.shown_controls is not None:
+        parameters["controls"] = ",".join(session.shown_controls)
+    if parameters != st.query_params.to_dict():
+        st.query_params.from_dict(parameters)

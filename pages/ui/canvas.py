@@ -1,0 +1,93 @@
+"""The bridge to the browser: sends figures to the scripts in web/, and takes their clicks."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from .figures import Frames, Panel
+
+_WEB = Path(__file__).with_name("web")
+
+# The scripts are sent once, as a message that never changes and that Streamlit therefore
+# caches. Each figure sends only its data and these few lines.
+_MOUNT = """export default ({ parentElement, data, setStateValue }) => {
+  const figure = parentElement.querySelector("wm-figure");
+  figure.input = { data, send: (events) => setStateValue("events", events) };
+  figure.update?.();
+}"""
+_START = """export default ({ data }) => { document.documentElement.dataset.wmMode = data; }"""
+
+
+@dataclass(frozen=True)
+class Player:
+    """A scrubber that runs in the browser, and picks from each `Frames` of its figure."""
+
+    label: str
+    ticks: Sequence[str]  # what each frame is called
+    start: int = 0
+    play: bool = True  # offers play and step buttons
+
+
+@cache
+def _library() -> str:
+    first, last = _WEB / "draw.js", _WEB / "figure.js"
+    scripts = [first, *sorted(set(_WEB.glob("*.js")) - {first, last}), last]
+    css = "\n".join(path.read_text("utf-8") for path in sorted(_WEB.glob("*.css")))
+    body = "\n".join(path.read_text("utf-8") for path in scripts)
+    return f'if (!customElements.get("wm-figure")) {{\nconst CSS = {json.dumps(css)};\n{body}}}\n{_START}'
+
+
+def load_library(mode: str | None) -> None:
+    mount = st.components.v2.component("wmlab_library", js=_library(), isolate_styles=False)
+    mount(key="wm-library", data=mode or "page")
+
+
+def draw_figure(
+    key: str, panels: Sequence[Panel], players: Sequence[Player], notes: dict[str, Any]
+) -> None:
+    """The browser resends its numbered events until they are acknowledged, so none is lost."""
+    acknowledged = notes.setdefault(f"events-{key}", {"client": None, "id": 0})
+
+    def receive() -> None:
+        message = st.session_state[key].get("events")
+        if not message:
+            return
+        if message["client"] != acknowledged["client"]:
+            acknowledged.update(client=message["client"], id=0)
+        for event in message["events"]:
+            if event["id"] > acknowledged["id"]:
+                acknowledged["id"] = event["id"]
+                if event["panel"] < len(panels):
+                    handler = panels[event["panel"]].handlers.get(event["name"])
+                    if handler:
+                        handler(event["value"])
+
+    figure = {
+        "panels": [panel.spec for panel in panels],
+        "players": [vars(player) for player in players],
+        "acknowledged": acknowledged,
+    }
+    mount = st.components.v2.component(
+        "wmlab_figure", html="<wm-figure></wm-figure>\n", js=_MOUNT, isolate_styles=False
+    )
+    data = json.dumps(figure, default=_plain, separators=(",", ":"), allow_nan=False)
+    mount(key=key, data=data, on_events_change=receive)
+
+
+def _plain(value: Any) -> Any:
+    """Arrays as lists, to four decimals, with null for a missing value."""
+    if isinstance(value, Frames):
+        return {"$frames": value.values, "player": value.player}
+    array = np.asarray(value)
+    if array.dtype.kind != "f":
+        return array.tolist()
+    rounded = array.astype(float).round(4)
+    return (
+        rounded if np.isfinite(rounded).all() else np.where(np.isfinite(rounded), rounded, None)
+    ).tolist()  # type: ignore[call-overload]

@@ -1,0 +1,107 @@
+"""Widgets made from settings records. The session owns each value; a widget only shows it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from core.experiments.settings import Choice, Number
+from core.worlds.presets import PRESETS, preset_name
+
+from .session import MINE
+from .visit import Visit
+
+
+def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and hand a new one to `change`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def control(visit: Visit, name: str, label: str | None = None) -> None:
+    """The widget for one setting: a slider, a number box, or a choice."""
+    lesson, spec = visit.lesson, visit.lesson.settings.specs()[name]
+    drafts, staged = visit.session.drafts[lesson.group], name in lesson.staged
+    value = getattr(visit.settings, name)
+    value = drafts.get(name, value) if staged else value
+
+    def change(new: Any) -> None:
+        new = spec.parse(name, str(new))
+        if staged:
+            drafts[name] = new
+        else:
+            visit.set(**{name: new})
+
+    key, label = f"control-{lesson.path}-{name}", label or spec.label
+    shown = bound(key, spec.format(value), change) if _is_text(spec) else bound(key, value, change)
+    if isinstance(spec, Choice):
+        labels = {**({spec.word: spec.word.capitalize()} if spec.word else {}), **spec.options}
+        choose(label, labels, help=spec.help, **shown)
+    elif isinstance(spec, Number) and spec.stops:
+        stops = [spec.format(stop) for stop in sorted({*spec.stops, value} - {None})]
+        if spec.word:  # "all" lies past the largest number, and "auto" before the smallest
+            stops.insert(len(stops) if spec.word == "all" else 0, spec.word)
+        st.select_slider(label, stops, format_func=_with_commas, help=spec.help, **shown)
+    elif isinstance(spec, Number):
+        st.number_input(label, spec.low, spec.high, help=spec.help, required=True, **shown)
+    else:
+        raise TypeError(f"{name} is set by clicking on a figure, and has no widget.")
+
+
+def _is_text(spec: Any) -> bool:
+    return not isinstance(spec, Number) or bool(spec.stops)
+
+
+def _with_commas(text: str) -> str:
+    return f"{int(text):,}" if text.isdigit() else text
+
+
+def choose(label: str, labels: dict[str, str], **arguments: Any) -> None:
+    """Buttons for a few short options, and a menu for more."""
+    if len(labels) <= 3 and sum(map(len, labels.values())) <= 30:
+        st.segmented_control(
+            label, labels, format_func=labels.__getitem__, required=True, **arguments
+        )
+    else:
+        st.selectbox(label, labels, format_func=labels.__getitem__, **arguments)
+
+
+def control_row(visit: Visit, names: Sequence[str], key: str) -> None:
+    with st.container(horizontal=True, key=key, vertical_alignment="top"):
+        for name in names:
+            control(visit, name)
+        if set(names) & set(visit.lesson.staged):
+            drafts = visit.session.drafts[visit.lesson.group]
+            st.button(
+                visit.lesson.apply_label,
+                key=f"apply-{key}",
+                type="primary",
+                on_click=lambda: _apply(visit, drafts),
+            )
+
+
+def _apply(visit: Visit, drafts: dict[str, Any]) -> None:
+    visit.set(**{name: drafts[name] for name in visit.lesson.staged if name in drafts})
+    errands = visit.session.errands
+    errands.restart(
+        [job for key, job in errands.jobs.items() if key in errands.stopped or job.error]
+    )
+
+
+def world_menu(visit: Visit) -> None:
+    lesson, mine = visit.lesson, preset_name(visit.session.drawing)
+    presets = dict.fromkeys((*(lesson.worlds or ()), visit.world_choice))
+    labels = {name: PRESETS[name][0] for name in presets if name != MINE}
+    if lesson.own_world:
+        labels[MINE] = "Use my world"
+    else:
+        labels = {MINE: f"My world: {PRESETS[mine][0]}" if mine else "My world", **labels}
+    st.selectbox(
+        "World",
+        labels,
+        format_func=labels.__getitem__,
+        label_visibility="collapsed",
+        width=190,
+        **bound(f"world-{lesson.path}", visit.world_choice, visit.set_world),
+    )

@@ -1,0 +1,156 @@
+"""The frame around every lesson: title, link, controls, the chosen view, and what is folded."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+
+import streamlit as st
+
+from core.errors import InputError
+from core.worlds.presets import PRESETS
+
+from .address import read_address, write_address
+from .canvas import load_library
+from .controls import bound, control_row, world_menu
+from .exports import show_exports
+from .lesson import Lesson
+from .navigation import APP_NAME, TITLES, ensure_navigation, page
+from .session import current_session
+from .share import share_button
+from .text import plain
+from .tries import show_tries
+from .visit import Visit
+from .work import Waiting, show_waiting
+
+EVIDENCE = {
+    "readable": "Open Probe to test it",
+    "used": "Open Causal edit to test it",
+    "coherent": "Open Coherence to test it",
+}
+
+
+def show(lesson: Lesson) -> None:
+    ensure_navigation()
+    st.set_page_config(page_title=f"{TITLES[lesson.path]} · {APP_NAME}")
+    session = current_session()
+    visit = Visit(lesson, session)
+    read_address(visit)
+    write_address(visit)
+    load_library(session.mode)
+    embedded = session.mode == "embed"
+
+    if not embedded:
+        st.title(lesson.question, anchor=False)
+        st.html(f'<p class="wm-intro">{escape(lesson.intro)}</p>')
+        _toolbar(visit)
+    with st.container(key="problems"):
+        if session.problems:
+            st.warning(plain(" ".join([*session.problems, "The rest of the link was kept."])))
+
+    view = lesson.view(session.views.get(lesson.path))
+    main = lesson.controls if view.controls is None else view.controls
+    main = main if session.shown_controls is None else session.shown_controls
+    with st.container(key="stage"):
+        if main:
+            control_row(visit, main, "controls")
+        with guarded(visit, "view"):
+            view.draw(visit)
+    if not embedded:
+        _below(visit, main)
+    session.errands.release_unasked()
+
+
+@contextmanager
+def guarded(visit: Visit, key: str) -> Iterator[None]:
+    """Show progress in place of a result that is not ready, and a message for bad input."""
+    try:
+        yield
+    except Waiting as waiting:
+        show_waiting(visit.session.errands, waiting, key)
+        _offer_world(visit, key, when=any(job.error for job in waiting.jobs))
+    except InputError as error:
+        st.warning(plain(str(error)))
+        _offer_world(visit, key, when=True)
+
+
+def _offer_world(visit: Visit, key: str, when: bool) -> None:
+    worlds = visit.lesson.worlds
+    if when and worlds and visit.source != PRESETS[worlds[0]][1]:
+        label = f"Use {PRESETS[worlds[0]][0]} on this page"
+        st.button(label, key=f"offer-{key}", on_click=visit.set_world, args=(worlds[0],))
+
+
+def _toolbar(visit: Visit) -> None:
+    lesson, views = visit.lesson, visit.session.views
+    with st.container(horizontal=True, key="toolbar", vertical_alignment="center", gap="xsmall"):
+        if len(lesson.views) > 1:
+            labels = {view.key: view.label for view in lesson.views}
+            current = lesson.view(views.get(lesson.path)).key
+            st.segmented_control(
+                "View",
+                labels,
+                format_func=labels.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                wrap=False,
+                **bound(
+                    f"view-{lesson.path}", current, lambda new: views.update({lesson.path: new})
+                ),
+            )
+        if lesson.worlds is not None:
+            world_menu(visit)
+        share_button(visit)
+
+
+def _below(visit: Visit, main: tuple[str, ...]) -> None:
+    lesson = visit.lesson
+    if lesson.evidence:
+        _evidence_strip(visit)
+    show_tries(visit)
+    more = [name for name in dict.fromkeys((*lesson.controls, *lesson.more)) if name not in main]
+    with st.container(key="folds", gap="xsmall"):
+        if more:
+            with fold("More settings", "more") as is_open:
+                if is_open:
+                    control_row(visit, more, "more-controls")
+        if visit.session.mode == "projector":
+            return
+        if lesson.formulas:
+            with fold("The formulas, with these numbers", "formulas") as is_open:
+                if is_open:
+                    with guarded(visit, "formulas"):
+                        st.markdown(lesson.formulas(visit))
+        if lesson.limits:
+            with fold("What this does not show", "limits") as is_open:
+                if is_open:
+                    st.markdown(lesson.limits)
+        if lesson.result:
+            with fold("The data, and the code that makes it", "exports") as is_open:
+                if is_open:
+                    with guarded(visit, "exports"):
+                        show_exports(visit)
+    paths = list(TITLES)
+    if following := paths[paths.index(lesson.path) + 1 :]:
+        try:
+            st.page_link(page(following[0]), label=f"Next: {TITLES[following[0]]} →")
+        except Exception:
+            pass
+
+
+@contextmanager
+def fold(label: str, key: str) -> Iterator[bool]:
+    """A folded section that says whether it is open, so that a closed one costs nothing."""
+    section = st.expander(label, key=f"fold-{key}", on_change="rerun")
+    with section:
+        yield bool(section.open)
+
+
+def _evidence_strip(visit: Visit) -> None:
+    items = []
+    for kind, untested in EVIDENCE.items():
+        holds, finding = visit.session.evidence.get(kind, (None, untested))
+        verdict = {True: "yes", False: "no", None: "untested"}[holds]
+        items.append(
+            f'<li class="wm-{verdict}"><b>{kind.capitalize()}: {verdict}</b>{escape(finding)}</li>'
+        )
+    st.html(f'<ul class="wm-strip" aria-label="Evidence for a world model">{"".join(items)}</ul>')

@@ -1,0 +1,59 @@
+"""A lesson as data, so that links, projector and embed modes and tests can address its parts."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.experiments.experiment import Experiment, Result
+from core.experiments.settings import Settings
+
+from .visit import Visit
+
+
+@dataclass(frozen=True)
+class View:
+    """One figure, or one pair. Only the chosen view is computed."""
+
+    key: str  # in links, so it never changes
+    label: str
+    draw: Callable[[Visit], None]
+    controls: tuple[str, ...] | None = None  # in place of the lesson's main controls
+
+
+@dataclass(frozen=True)
+class TryThis:
+    """A guess, and then a set-up that answers it. Settings not named go back to their defaults."""
+
+    label: str
+    question: str
+    options: tuple[str, ...]
+    judge: Callable[[Visit], tuple[int, str]]  # the option that the result bears out, and why
+    expected: int  # what `judge` is promised to say; only tests read it
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    world: str | None = None  # a preset; by default the lesson's own, or the open 9×9
+    view: str | None = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: str  # the page file's stem
+    question: str
+    intro: str
+    views: tuple[View, ...]
+    settings: type[Settings] = Settings
+    group: str = "memory"  # pages of a group share their world and their like-named settings
+    worlds: tuple[str, ...] | None = ()  # presets on offer; None if the page has no world menu
+    own_world: bool = False  # opens on worlds[0], and not on the visitor's drawing
+    controls: tuple[str, ...] = ()  # at most three settings, beside the figure
+    more: tuple[str, ...] = ()  # settings that are folded away
+    staged: tuple[str, ...] = ()  # settings that take effect only when `apply_label` is pressed
+    apply_label: str = "Run"
+    tries: tuple[TryThis, ...] = ()
+    formulas: Callable[[Visit], str] | None = None  # Markdown, with the current numbers
+    limits: str = ""  # Markdown: what this does not show
+    experiment: Experiment | None = None  # with `result`, gives the CSV and the Python snippet
+    result: Callable[[Visit], Result] | None = None
+    evidence: bool = False  # shows the readable, used, coherent strip
+
+    def view(self, key: str | None) -> View:
+        return next((view for view in self.views if view.key == key), self.views[0])

@@ -1,0 +1,1 @@
+"""The views that each lesson draws."""

@@ -1,0 +1,237 @@
+"""The views of Rollouts."""
+
+import numpy as np
+import streamlit as st
+
+from core.experiments.rollouts import CAUSES, RolloutResult
+from core.experiments.trace import Trace, trace_rollout
+from core.memory.memory import NOTHING
+from core.worlds.grid import Cell
+from core.worlds.world import World
+
+from .. import figures as fig
+from ..canvas import Player
+from ..figures import Frames
+from ..text import count, percent
+from ..visit import Visit
+from .memory import ARROWS, cells_of, rollouts, write_seconds
+
+ARM_LOOKS = {
+    "best_possible": ("Best possible", "ceiling"),
+    "stay_put": ("Stay put", "baseline"),
+    "raw": ("Raw", "raw"),
+    "cleanup": ("Cleanup", "cleanup"),
+}
+CAUSE_LOOKS = {
+    "never_written": ("Never written", "unwritten"),
+    "interference": ("Interference", "interference"),
+    "chance": ("Chance", "chance"),
+}
+MAX_MOVES = 128
+
+
+def result(visit: Visit) -> RolloutResult:
+    return rollouts(visit, visit.world, visit.settings)
+
+
+def decay_chart(world: World, scored: RolloutResult, title: str = "") -> fig.Panel:
+    steps = np.arange(1, len(scored.mean("raw")) + 1)
+    series = [
+        fig.line(
+            name, concept, steps, scored.mean(arm), scored.band(arm) if arm == concept else None
+        )
+        for arm, (name, concept) in ARM_LOOKS.items()
+        if arm != "best_possible" or not world.deterministic
+    ]
+    x, y = fig.axis("Steps ahead"), fig.share_axis("Rollouts in the true state")
+    return fig.lines(title, series, x, y, height=340)
+
+
+def verdict(scored: RolloutResult) -> str:
+    steps = len(scored.mean("raw"))
+    written = f"{scored.written.mean():,.0f} of {scored.pairs:,} transitions are written"
+    cleanup, raw = (scored.usable_horizon(arm) for arm in ("cleanup", "raw"))
+
+    def reach(horizon: int) -> str:
+        return f"all {steps} steps" if horizon == steps > 1 else count(horizon, "step")
+
+    return (
+        f"{written}. The memory is usable for {reach(cleanup)} with cleanup and for {reach(raw)} "
+        f"without. At step {steps}, cleanup is right {percent(scored.mean('cleanup')[-1])} of the "
+        f"time and raw {percent(scored.mean('raw')[-1])}, against "
+        f"{percent(scored.mean('stay_put')[-1])} for guessing that nothing moved."
+    )
+
+
+def decay(visit: Visit) -> None:
+    world, scored = visit.world, result(visit)
+    visit.figure("decay", decay_chart(world, scored, "Accuracy by step"), half=True)
+    if world.grid is not None:
+        _one_rollout(visit, world)
+    elif scored.held_out:
+        _held_out(visit, scored)
+    visit.say(verdict(scored))
+    visit.note(
+        f"Lines are means over {count(visit.settings.repeats, 'seed')}, and bands run from the "
+        "worst seed to the best. Usable means above both 50% and stay-put."
+        + ("" if world.available.all() else " A path that ends leaves the count from there on.")
+    )
+
+
+def _one_rollout(visit: Visit, world: World) -> None:
+    assert world.grid is not None
+    settings = visit.settings
+    seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
+    trace = visit.compute(trace_rollout, world, settings, seconds=seconds, label="Tracing")
+    last, steered = len(trace.actions), settings.moves is not None
+
+    def steer(move: int) -> None:
+        moves = visit.settings.moves or ()
+        if len(moves) < MAX_MOVES:
+            visit.set(moves=(*moves, move))
+
+    def start_at(cell: Cell) -> None:
+        visit.set(start=cell, moves=())
+
+    def track(states: list[int]) -> Frames:
+        return Frames(cells_of(world, states)[:, None])
+
+    board = fig.board(
+        "Your rollout" if steered else "One rollout",
+        world.grid,
+        fig.heat("raw", Frames(trace.cloud), "raw belief", top=None),
+        fig.markers("truth", track(trace.true), "true"),
+        fig.markers("cleanup", track(trace.cleanup), "cleanup"),
+        caption=Frames([_caption(world, trace, step) for step in range(last + 1)]),
+        on_click=start_at,
+        on_move=steer,
+        size=230,
+    )
+    ticks = [str(step) for step in range(last + 1)]
+    player = Player("Step", ticks, start=last if steered else min(4, last))
+    visit.figure("path", board, players=[player], half=True)
+    if steered:
+        st.button("Back to a random path", on_click=lambda: visit.set(start=None, moves=None))
+
+
+def _caption(world: World, trace: Trace, step: int) -> str:
+    if step == 0:
+        return "All three start here."
+    move = ARROWS[trace.actions[step - 1]]
+    if trace.cleanup[step] == NOTHING:
+        return f"{move} Nothing written here: cleanup is lost."
+    cleanup, raw = (
+        "right" if arm[step] == trace.true[step] else "wrong" for arm in (trace.cleanup, trace.raw)
+    )
+    why = " (never written)" if cleanup == "wrong" and trace.unwritten[step - 1] else ""
+    ended = " The end." if world.terminal[trace.true[step]] else ""
+    return f"{move} Cleanup is {cleanup}{why}, raw is {raw}.{ended}"
+
+
+def _held_out(visit: Visit, scored: RolloutResult) -> None:
+    held = scored.held_out
+    assert held is not None
+    items = [
+        fig.bar("Memory", "cleanup", held.memory),
+        fig.bar("Count table", "counts", held.count_table),
+        fig.bar("Stay put", "baseline", held.stay_put),
+    ]
+    title = f"The last {held.scored_rows:,} rows, after writing the first {held.written_rows:,}"
+    ceiling = [fig.bar("Best possible", "ceiling", held.best_possible)]
+    visit.figure(
+        "held", fig.bars(title, items, fig.share_axis("Next state right"), ceiling), half=True
+    )
+
+
+def errors(visit: Visit) -> None:
+    world, scored = visit.world, result(visit)
+    causes = CAUSES[: 2 if world.deterministic else 3]
+    shares = scored.causes.mean(axis=0)
+    items = [
+        fig.bar(
+            *CAUSE_LOOKS[cause], shares[i], (scored.causes[:, i].min(), scored.causes[:, i].max())
+        )
+        for i, cause in enumerate(causes)
+    ]
+    items.append(fig.bar("Never wrong", "cleanup", max(0, 1 - shares.sum()), gap=True))
+    why = fig.bars("Why cleanup first went wrong", items, fig.share_axis("Share of rollouts"))
+    visit.figure("errors", why, *_maps(world, scored, causes))
+
+    named = ", ".join(f"{percent(shares[i])} {_BECAUSE[cause]}" for i, cause in enumerate(causes))
+    remedy = _REMEDIES[CAUSES[int(shares.argmax())]]
+    visit.say(
+        f"Of the cleanup rollouts, {named}. {remedy}"
+        if shares.any()
+        else f"No cleanup rollout went wrong in {count(len(scored.mean('raw')), 'step')}."
+    )
+    visit.note("Bars cover all seeds, from the lowest to the highest. Maps show the first seed.")
+
+
+_BECAUSE = {
+    "never_written": "first failed on a move that was never written",
+    "interference": "on one that was written but drowned out",
+    "chance": "because the world took another turn",
+}
+_REMEDIES = {
+    "never_written": "More wandering would help most; more dimensions cannot.",
+    "interference": "More dimensions would help most.",
+    "chance": "No memory can remove chance.",
+}
+
+
+def _maps(world: World, scored: RolloutResult, causes: tuple[str, ...]) -> list[fig.Panel]:
+    if world.grid is None:
+        return []
+    gaps = np.flatnonzero(scored.unwritten.any(axis=1))
+    missing = scored.unwritten[gaps] * (1 if len(gaps) > 2 else 0.48)
+    wander = fig.board(
+        "Where the wanderer went",
+        world.grid,
+        fig.heat("visits", scored.visits, "visits", top=None, percent=False),
+        fig.arrows("unwritten", world.cells[gaps], missing, "never written"),
+    )
+    layers = []
+    for cause, counts in zip(causes, scored.first_errors, strict=False):
+        name, concept = CAUSE_LOOKS[cause]
+        sizes = 0.45 + 0.75 * np.sqrt(counts[counts > 0] / max(scored.first_errors.max(), 1))
+        layers.append(fig.markers(concept, world.cells[counts > 0], name.lower(), sizes))
+    return [wander, fig.board("Where it first went wrong", world.grid, *layers)]
+
+
+def formulas(visit: Visit) -> str:
+    settings, world = visit.settings, visit.world
+    return rf"""
+Each of the {world.n_states:,} states has a code $v_s$ and each action a key $r_a$: random unit
+vectors of $D = {settings.dim}$ numbers. Two unrelated ones have a cosine of about
+$\pm 1/\sqrt{{D}} = \pm {settings.dim**-0.5:.3f}$.
+
+**Write** each step that is experienced: $M_s \mathrel{{+}}= r_a \circledast v_{{s'}}$.
+
+**Cleanup** snaps to the nearest code: $\hat s' = \arg\max_j v_j \cdot \text{{unbind}}(M_s, r_a)$.
+
+**Raw** carries the noisy vector $x$ on: $x' \propto \text{{unbind}}(\sum_j w_j M_j, r_a)$, with
+$w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$.
+"""
+
+
+def judge_sharp_read(visit: Visit) -> tuple[int, str]:
+    raw = result(visit).mean("raw")[-1]
+    why = "A read that is sharp enough picks one map, and so is a cleanup by itself."
+    return int(raw > 0.2) + int(raw > 0.9), f"Raw ends at {percent(raw)}. {why}"
+
+
+def judge_more_dimensions(visit: Visit) -> tuple[int, str]:
+    scored = result(visit)
+    first, missing = scored.mean("cleanup")[0], 1 - scored.written.mean() / scored.pairs
+    return int(first > 0.9), (
+        f"Even the first step is right only {percent(first)} of the time, because "
+        f"{percent(missing)} of the transitions were never written. No D can store what was not seen."
+    )
+
+
+def judge_few_dimensions(visit: Visit) -> tuple[int, str]:
+    never, blurred, _ = result(visit).causes.mean(axis=0)
+    return int(blurred > never), (
+        f"{percent(blurred)} of rollouts first fail on a move that was written, and "
+        f"{percent(never)} on one that was not. Cleanup snaps to a wrong cell just as firmly."
+    )

@@ -1,0 +1,49 @@
+"""All that the app remembers about one visitor. The link holds enough to rebuild it."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from core.experiments.links import Source
+from core.worlds.presets import PRESETS
+
+from .work import Errands
+
+DEFAULT_WORLD = "open-9x9"
+MINE = "mine"
+UNDO_STEPS = 100
+
+
+@dataclass
+class Session:
+    drawing: Source = PRESETS[DEFAULT_WORLD][1]  # the visitor's own world, drawn or imported
+    undo: deque[Source] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
+    worlds: dict[str, str] = field(default_factory=dict)  # group: a preset, or MINE
+    values: dict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))  # by group
+    drafts: dict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
+    views: dict[str, str] = field(default_factory=dict)  # page: view
+    page: str | None = None  # the page of the last run
+    mode: str | None = None  # "projector" or "embed"
+    shown_controls: tuple[str, ...] | None = None  # chosen by an embed link
+    problems: list[str] = field(default_factory=list)  # with the link that opened this page
+    evidence: dict[str, tuple[bool, str]] = field(default_factory=dict)
+    notes: dict[str, Any] = field(default_factory=dict)  # a page's own state, outside the link
+    errands: Errands = field(default_factory=Errands)
+
+    def set_drawing(self, source: Source) -> None:
+        """Replace the visitor's own world, undoably. The memory pages go back to using it."""
+        if source != self.drawing:
+            self.undo.append(self.drawing)
+            logs = [old for old in self.undo if not hasattr(old, "shape")]
+            for old in logs[:-1]:  # an imported log can be large, so only the latest is kept
+                self.undo.remove(old)
+            self.drawing = source
+        self.worlds["memory"] = MINE
+
+
+def current_session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    return st.session_state["session"]

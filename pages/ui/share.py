@@ -1,0 +1,81 @@
+"""The Share button: a link to the page as it is, and its QR code."""
+
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from core.experiments.links import make_url
+from core.worlds.world_file import to_text
+
+from .address import has_world, offered_controls, shared_parameters
+from .controls import bound
+from .visit import Visit
+
+KINDS = {"page": "Page", "projector": "Projector", "embed": "Embed"}
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def page_url(path: str, current: str) -> str:
+    """The address of a page on this server, as seen from the page `current`."""
+    here = (st.context.url or "http://localhost:8501").rstrip("/")
+    return f"{here.removesuffix('/' + current)}/{'' if path == 'home' else path}"
+
+
+def share_button(visit: Visit) -> None:
+    popover = st.popover("Share", key="share", on_change="rerun")
+    if popover.open:
+        with popover:
+            _share(visit)
+
+
+def _share(visit: Visit) -> None:
+    session, parameters = visit.session, shared_parameters(visit)
+    kind = session.notes.get("share", "page")
+    st.segmented_control(
+        "Opens as",
+        KINDS,
+        format_func=KINDS.__getitem__,
+        required=True,
+        **bound("share-kind", kind, lambda new: session.notes.update(share=new)),
+    )
+    if kind != "page":
+        parameters["mode"] = kind
+    if kind == "embed" and (offered := offered_controls(visit)):
+        specs = visit.lesson.settings.specs()
+        chosen = st.pills(
+            "Controls to show",
+            offered,
+            selection_mode="multi",
+            default=visit.lesson.controls,
+            format_func=lambda name: specs[name].label,
+            key=f"share-controls-{visit.lesson.path}",
+        )
+        parameters["controls"] = ",".join(chosen)
+    url = make_url(page_url(visit.lesson.path, visit.lesson.path), parameters)
+
+    if has_world(visit) and "world" not in parameters:
+        st.warning("This world is too large for a link. Send its file along with the link.")
+        world_download(visit, "share-world")
+    st.code(url, language=None)
+    code = segno.make(url, error="L", micro=False)
+    st.html(
+        f'<img class="wm-qr" alt="QR code of the link" src="{code.png_data_uri(scale=6, border=4)}">'
+    )
+    if urlsplit(url).hostname in LOOPBACK:
+        st.caption("This address works on this computer only. To serve a room, see the README.")
+    st.toggle(
+        "Projector mode on this screen",
+        **bound(
+            "projector",
+            session.mode == "projector",
+            lambda on: setattr(session, "mode", "projector" if on else None),
+        ),
+    )
+
+
+def world_download(visit: Visit, key: str) -> None:
+    source = visit.source
+    st.download_button(
+        "Save the world", lambda: to_text(source), "world.txt", "text/plain", key, on_click="ignore"
+    )

@@ -1,0 +1,125 @@
+"""What a view is handed: the world, the settings, and the means to compute and to draw."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+
+from core.experiments.links import Source
+from core.worlds.loading import build_world
+from core.worlds.presets import PRESETS, preset_name
+from core.worlds.world import World
+
+from .canvas import Player, draw_figure
+from .figures import Panel
+from .jobs import Job
+from .session import MINE, Session
+from .work import RESULTS
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+T = TypeVar("T")
+
+
+class Visit:
+    """One visitor on one lesson. `world` and `settings` are live, also inside callbacks."""
+
+    def __init__(self, lesson: "Lesson", session: Session) -> None:
+        self.lesson, self.session = lesson, session
+        self._lead_figure: str | None = None
+
+    @property
+    def world_choice(self) -> str:
+        lesson = self.lesson
+        if lesson.worlds is None:
+            return MINE
+        return self.session.worlds.get(lesson.group, lesson.worlds[0] if lesson.own_world else MINE)
+
+    @property
+    def source(self) -> Source:
+        choice = self.world_choice
+        return self.session.drawing if choice == MINE else PRESETS[choice][1]
+
+    @property
+    def world(self) -> World:
+        """Raises `InputError` for a drawing with no floor."""
+        source, built = self.source, self.session.notes.get("world")
+        if built is None or built[0] is not source:
+            built = self.session.notes["world"] = source, RESULTS(build_world, source)
+        return built[1]
+
+    @property
+    def world_name(self) -> str:
+        name = preset_name(self.source)
+        return PRESETS[name][0] if name else "your world"
+
+    @property
+    def settings(self) -> Any:
+        """The lesson's settings record."""
+        values, specs = self.session.values[self.lesson.group], self.lesson.settings.specs()
+        return self.lesson.settings(**{name: values[name] for name in specs if name in values})
+
+    def set(self, **values: Any) -> None:
+        """Change settings, from a click's callback."""
+        specs = self.lesson.settings.specs()
+        for name, value in values.items():
+            specs[name].check(name, value)
+            self.session.values[self.lesson.group][name] = value
+            self.session.drafts[self.lesson.group].pop(name, None)
+
+    def set_world(self, choice: str) -> None:
+        self.session.worlds[self.lesson.group] = choice
+
+    def request(
+        self, function: Callable[..., Any], *args: Any, seconds: float, keep: str | None = None
+    ) -> Job:
+        """Start `function(*args, report)` unless it is known or under way, and do not wait.
+
+        A job named by `keep` survives page switches, until another takes that name.
+        """
+        return self.session.errands.request(function, args, seconds, keep)
+
+    def wait(self, jobs: Sequence[Job], label: str, draw: Callable[[], None] | None = None) -> None:
+        """Return once all are done. Until then the view ends here, with progress and `draw()`."""
+        self.session.errands.wait(jobs, label, draw)
+
+    def compute(
+        self,
+        function: Callable[..., T],
+        *args: Any,
+        seconds: float,
+        label: str = "Computing",
+        keep: str | None = None,
+        partial: Callable[[Any], None] | None = None,
+    ) -> T:
+        """`request`, then `wait`. Meanwhile `partial` draws what the job last reported."""
+        job = self.request(function, *args, seconds=seconds, keep=keep)
+
+        def draw() -> None:
+            if partial and job.partial is not None:
+                partial(job.partial)
+
+        self.wait([job], label, draw)
+        return job.result
+
+    def figure(
+        self, key: str, *panels: Panel, players: Sequence[Player] = (), half: bool = False
+    ) -> None:
+        """Draw panels side by side, as far as they fit. Two `half` figures share a row."""
+        self._lead_figure = self._lead_figure or key  # on a phone, it goes above the controls
+        place = ("lead-" if key == self._lead_figure else "") + ("half" if half else "full")
+        draw_figure(f"{place}-{self.lesson.path}-{key}", panels, players, self.session.notes)
+
+    def say(self, sentence: str) -> None:
+        """What happened, computed from the result. Plain text."""
+        st.html(f'<p class="wm-say" role="status">{escape(sentence)}</p>')
+
+    def note(self, text: str) -> None:
+        """Small print, which projector mode leaves out. Plain text."""
+        st.html(f'<p class="wm-note">{escape(text)}</p>')
+
+    def evidence(self, kind: str, holds: bool, finding: str) -> None:
+        """Fill in "readable", "used" or "coherent" on the strip, in ten words or so."""
+        self.session.evidence[kind] = holds, f"{finding} ({self.world_name})"

@@ -1,0 +1,146 @@
+// A grid world, with layers drawn on it.
+
+const TILE_NAMES = { "#": "wall", ".": "floor", a: "color a", b: "color b", c: "color c", H: "hole", G: "goal" };
+const TILE_FILLS = { "#": "wall", a: "tile-a", b: "tile-b", c: "tile-c" };
+
+function drawTile(parent, tile, x, y, size, muted) {
+  const fill = `var(--wm-${(muted && tile !== "#" ? null : TILE_FILLS[tile]) ?? "floor"})`;
+  const gap = size > 9 ? 0.6 : 0, side = size - 2 * gap;
+  svg("rect", parent, { x: x + gap, y: y + gap, width: side, height: side, rx: Math.min(4, size / 10), fill });
+}
+
+// Drawn over any shading, so that a tile never depends on its color alone.
+function drawTileSign(parent, tile, x, y, size) {
+  if (tile === "H") {
+    svg("circle", parent, { cx: x + size / 2, cy: y + size / 2, r: 0.3 * size, fill: "var(--wm-wall)" });
+  } else if (tile === "G") {
+    const u = size / 10, d = `M${x + 3.2 * u} ${y + 8 * u}v${-6 * u}l${4.4 * u} ${1.7 * u}l${-4.4 * u} ${1.7 * u}`;
+    svg("path", parent, { d, fill: "var(--wm-green)", stroke: "var(--wm-ink)", "stroke-width": u / 2 });
+  } else if ("abc".includes(tile) && size >= 16) {
+    const font = Math.min(Math.max(9, 0.24 * size), 15);
+    svg("text", parent, { x: x + 0.1 * size, y: y + font + 1, style: `font-size:${font}px` }, tile);
+  }
+}
+
+const tileEntry = (tile) => [TILE_NAMES[tile], (box) => {
+  drawTile(box, tile, 0, 0, 18);
+  drawTileSign(box, tile, 0, 0, 18);
+}];
+
+// The picture of a grid with square cells, and how to go between cells and pixels.
+function gridCanvas(host, rows, wrap, width, most, label) {
+  const shape = [rows.length, rows[0].length], pad = 4;
+  const size = Math.min((width - 2 * pad) / shape[1], (most - 2 * pad) / shape[0], most / 4);
+  const picture = canvas(host, size * shape[1] + 2 * pad, size * shape[0] + 2 * pad, label);
+  const edge = { x: 1.5, y: 1.5, width: size * shape[1] + 5, height: size * shape[0] + 5, rx: 5 };
+  svg("rect", picture, { ...edge, class: "wm-edge", "stroke-dasharray": wrap ? "3 5" : null });
+  const corner = (r, c) => [pad + c * size, pad + r * size];
+  return {
+    picture, size, shape, corner,
+    center: ([r, c]) => corner(r + 0.5, c + 0.5),
+    place: (r, c) => ({ x: corner(r, c)[0], y: corner(r, c)[1], width: size, height: size }),
+    cellAt: (x, y) => [Math.floor((y - pad) / size), Math.floor((x - pad) / size)],
+    eachTile: (visit) => rows.forEach((row, r) => [...row].forEach((tile, c) => visit(tile, r, c))),
+  };
+}
+
+function drawArrow(parent, concept, [x, y], move, reach, size) {
+  const [down, right] = OFFSETS[move], head = Math.min(0.17 * size, 0.7 * reach), stem = 0.4 * head;
+  const along = (a, b) => `${x + right * a - down * b} ${y + down * a + right * b}`;
+  const neck = reach - head, outline = [[0, stem], [neck, stem], [neck, head], [reach, 0], [neck, -head], [neck, -stem], [0, -stem]];
+  const hollow = CONCEPTS[concept][0] === "ink"; // the truth is an outline for predictions to fill
+  svg("path", parent, {
+    d: `M${outline.map((p) => along(...p)).join("L")}z`,
+    fill: hollow ? "none" : colorOf(concept), stroke: hollow ? colorOf(concept) : "none", "stroke-width": 1.3,
+  });
+}
+
+const LAYERS = {
+  heat(layer, grid, open) {
+    const top = layer.top ?? Math.max(...layer.values, 1e-12);
+    layer.values.forEach((value, state) => {
+      if (!(value > 0.004 * top)) return;
+      const { x, y } = grid.place(...open[state]), side = grid.size - 1.2;
+      const look = { fill: colorOf(layer.concept), opacity: 0.85 * Math.min(1, value / top) };
+      svg("rect", grid.picture, { x: x + 0.6, y: y + 0.6, width: side, height: side, rx: Math.min(4, side / 10), ...look });
+    });
+    return shadeEntry(layer.concept, layer.label);
+  },
+  places(layer, grid, open) {
+    for (const [r, c] of open) {
+      const place = [c / Math.max(grid.shape[1] - 1, 1), r / Math.max(grid.shape[0] - 1, 1)];
+      svg("rect", grid.picture, { ...grid.place(r, c), stroke: "var(--wm-paper)", style: `fill:${placeColor(place)}` });
+    }
+  },
+  markers(layer, grid) {
+    layer.cells.forEach((cell, i) => {
+      const radius = Math.max(0.29 * grid.size, 3) * (layer.scale[i] ?? layer.scale);
+      if (cell?.[0] >= 0) marker(grid.picture, layer.concept, ...grid.center(cell), radius).dataset.concept = layer.concept;
+    });
+    return [layer.label, (box) => marker(box, layer.concept, 9, 9, 5.6)];
+  },
+  arrows(layer, grid) {
+    layer.cells.forEach((cell, i) => layer.chances[i].forEach((chance, move) => {
+      const reach = (chance / layer.top) * grid.size * (layer.cells.length > 2 ? 0.48 : 1);
+      if (reach > 1) drawArrow(grid.picture, layer.concept, grid.center(cell), move, reach, grid.size);
+    }));
+    return [layer.label, (box) => drawArrow(box, layer.concept, [1, 9], 3, 16, 36)];
+  },
+  segments(layer, grid) {
+    const look = { stroke: colorOf(layer.concept), "stroke-linecap": "round" };
+    layer.ends.forEach(([a, b], i) => {
+      const width = Math.max(1.2, grid.size * (0.03 + 0.09 * (layer.weights?.[i] ?? 0.5)));
+      svg("path", grid.picture, { d: `M${grid.center(a)}L${grid.center(b)}`, "stroke-width": width, ...look });
+    });
+    return [layer.label, (box) => svg("path", box, { d: "M2 9h14", "stroke-width": 3, ...look })];
+  },
+  texts(layer, grid) {
+    if (grid.size < 24) return;
+    const look = { class: "wm-name", style: `font-size:${Math.min(0.36 * grid.size, 18)}px` };
+    layer.cells.forEach((cell, i) => svg("text", grid.picture, anchored(...grid.center(cell), "middle", look), layer.words[i]));
+  },
+};
+
+PANELS.board = (host, spec, { width, font, emit, state }) => {
+  const grid = gridCanvas(host, spec.rows, spec.wrap, width, (spec.size * font) / 14, spec.title);
+  const layers = spec.layers.filter(Boolean), open = [], tiles = new Set();
+  const isShading = (layer) => ["heat", "places"].includes(layer.type);
+  const shading = layers.filter(isShading);
+  grid.eachTile((tile, r, c) => {
+    drawTile(grid.picture, tile, ...grid.corner(r, c), grid.size, shading.length > 0);
+    if (tile !== "#") open.push([r, c]);
+    tiles.add(tile);
+  });
+  const draw = (layer) => LAYERS[layer.type](layer, grid, open);
+  const shaded = shading.map(draw);
+  grid.eachTile((tile, r, c) => drawTileSign(grid.picture, tile, ...grid.corner(r, c), grid.size));
+  const entries = [...layers.filter((layer) => !isShading(layer)).map(draw), ...shaded];
+  legend(host, [...entries.filter((entry) => entry?.[0]), ...[..."HG"].filter((t) => tiles.has(t)).map(tileEntry)]);
+
+  const stateAt = ([r, c]) => open.findIndex((cell) => cell[0] === r && cell[1] === c);
+  tooltip(host, grid.picture, (x, y) => {
+    const cell = grid.cellAt(x, y), index = stateAt(cell);
+    const read = (layer) => `${layer.label}: ${formatValue(layer.values[index], layer.percent)}`;
+    return index < 0 ? null : [`(${cell.join(", ")})`, ...shading.filter((layer) => layer.label).map(read)];
+  });
+  if (spec.clickable) {
+    const choose = (cell) => stateAt(cell) >= 0 && emit("click", cell);
+    grid.picture.style.cursor = "pointer";
+    grid.picture.onclick = (event) => choose(grid.cellAt(...pointerIn(grid.picture, event)));
+    keyboardCursor(host, grid.picture, state, grid.shape, grid.place, spec.title, choose);
+  }
+};
+
+// Built once and kept, so that a button does not lose the focus when the board is redrawn.
+function steeringPad(parent, emit) {
+  const pad = html("div", parent, { class: "wm-buttons wm-pad", role: "group", "aria-label": "Steer" });
+  html("span", pad, {}, "Steer");
+  for (const [move, sign, name] of [[2, "←", "left"], [0, "↑", "up"], [1, "↓", "down"], [3, "→", "right"]]) {
+    button(pad, sign, `Move ${name}`, () => emit("move", move));
+  }
+  pad.onkeydown = (event) => {
+    if (!(event.key in ARROW_KEYS)) return;
+    event.preventDefault();
+    emit("move", ARROW_KEYS[event.key]);
+  };
+}

@@ -1,0 +1,151 @@
+// <wm-figure>: lays out panels, plays their frames, and sends their events to Python.
+
+const PLAY_MILLISECONDS = 420, RESEND_MILLISECONDS = 2500;
+
+// Replaces each {$frames} in a spec by the entry that its player is on.
+function resolve(value, positions) {
+  if (value?.$frames) {
+    return resolve(value.$frames[Math.min(positions[value.player] ?? 0, value.$frames.length - 1)], positions);
+  }
+  if (Array.isArray(value)) return value.map((item) => resolve(item, positions));
+  if (value && typeof value === "object") {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolve(item, positions)]));
+  }
+  return value;
+}
+
+class Figure extends HTMLElement {
+  client = Math.random().toString(36).slice(2);
+  sent = 0;
+  events = []; // not yet acknowledged
+  positions = [];
+  slots = [];
+
+  connectedCallback() {
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.draw()));
+    this.observer.observe(this);
+    // Streamlit's own hotkeys (r reruns) must not fire while someone is using a figure.
+    this.onkeydown = (event) => event.stopPropagation();
+    this.update();
+  }
+
+  disconnectedCallback() {
+    this.observer.disconnect();
+    clearInterval(this.timer);
+    clearTimeout(this.resend);
+  }
+
+  update() {
+    if (!this.input || this.input.data === this.text) return;
+    this.text = this.input.data;
+    this.figure = JSON.parse(this.text);
+    const { panels, players, acknowledged } = this.figure;
+    if (acknowledged.client === this.client) this.events = this.events.filter((e) => e.id > acknowledged.id);
+    const layout = JSON.stringify(panels.map((panel) => [panel.kind, panel.steerable]));
+    if (layout !== this.layout) this.buildPanels(layout);
+    const controls = JSON.stringify(players);
+    if (controls !== this.controls) this.buildPlayers(controls);
+    this.draw();
+  }
+
+  buildPanels(layout) {
+    this.layout = layout;
+    this.controls = null;
+    this.replaceChildren();
+    const row = html("div", this, { class: "wm-panels" });
+    this.slots = this.figure.panels.map((panel, index) => {
+      const box = html("div", row, { class: `wm-panel wm-${panel.kind}` }), state = {};
+      const emit = (name, value) => this.emit(index, name, value);
+      const title = html("div", box, { class: "wm-title" }), host = html("div", box, { class: "wm-host" });
+      const caption = html("div", box, { class: "wm-caption" });
+      if (panel.steerable) steeringPad(box, emit);
+      if (panel.kind === "editor") editorTools(box, emit, state);
+      return { title, host, caption, state, emit };
+    });
+    this.playerBox = html("div", this, { class: "wm-players" });
+  }
+
+  buildPlayers(controls) {
+    this.controls = controls;
+    clearInterval(this.timer);
+    this.timer = null;
+    this.playerBox.replaceChildren();
+    this.positions = this.figure.players.map((player) => player.start);
+    this.figure.players.forEach((player, index) => this.buildPlayer(player, index));
+  }
+
+  buildPlayer({ label, ticks, play }, index) {
+    const last = ticks.length - 1, row = html("div", this.playerBox, { class: "wm-player wm-buttons" });
+    const go = (position) => {
+      range.value = this.positions[index] = Math.min(Math.max(position, 0), last);
+      range.setAttribute("aria-valuetext", ticks[range.value]);
+      readout.textContent = `${label} ${ticks[range.value]}`;
+      this.draw();
+    };
+    const pause = () => {
+      clearInterval(this.timer);
+      this.timer = null;
+      toggle?.replaceChildren("Play");
+    };
+    const start = () => {
+      if (this.positions[index] === last) go(0);
+      toggle.textContent = "Pause";
+      this.timer = setInterval(() => {
+        go(this.positions[index] + 1);
+        if (this.positions[index] === last) pause();
+      }, PLAY_MILLISECONDS);
+    };
+    const toggle = play ? button(row, "Play", null, () => (this.timer ? pause() : start())) : null;
+    if (play) {
+      toggle.className = "wm-play";
+      button(row, "‹", "One step back", () => (pause(), go(this.positions[index] - 1)));
+      button(row, "›", "One step on", () => (pause(), go(this.positions[index] + 1)));
+    }
+    const range = html("input", row, { type: "range", min: 0, max: last, "aria-label": `Scrub: ${label}` });
+    const longest = Math.max(...ticks.map((tick) => `${label} ${tick}`.length));
+    const readout = html("span", row, { style: `min-width:${0.9 * longest}ch` });
+    range.oninput = () => (pause(), go(Number(range.value)));
+    go(this.positions[index]);
+  }
+
+  // A panel is redrawn only when its own picture would change.
+  draw() {
+    if (!this.figure || !this.isConnected) return;
+    const font = parseFloat(getComputedStyle(this).fontSize);
+    this.slots.forEach((slot, index) => {
+      const spec = resolve(this.figure.panels[index], this.positions), { host, state, emit } = slot;
+      const width = Math.floor(host.clientWidth);
+      const drawn = JSON.stringify([spec, width, font, this.events, state.stroke]);
+      if (width < 60 || drawn === slot.drawn) return;
+      slot.drawn = drawn;
+      slot.title.textContent = spec.title ?? "";
+      slot.caption.textContent = spec.caption ?? "";
+      host.replaceChildren();
+      const pending = (name) => this.events.filter((e) => e.panel === index && e.name === name).map((e) => e.value);
+      PANELS[spec.kind](host, spec, { width, font, emit, state, pending, redraw: () => this.draw() });
+    });
+  }
+
+  emit(panel, name, value) {
+    this.events.push({ id: ++this.sent, panel, name, value });
+    this.send();
+    this.draw();
+  }
+
+  send() {
+    clearTimeout(this.resend);
+    if (!this.events.length) return;
+    this.input.send({ client: this.client, events: this.events, at: Date.now() });
+    this.resend = setTimeout(() => this.send(), RESEND_MILLISECONDS);
+  }
+}
+
+html("style", document.head, {}, CSS);
+customElements.define("wm-figure", Figure);
+
+// Every slider move rewrites the link. Without this, each would be a step for the Back button.
+const pushState = history.pushState.bind(history);
+history.pushState = (state, title, url) =>
+  new URL(url, location.href).pathname === location.pathname
+    ? history.replaceState(state, title, url)
+    : pushState(state, title, url);

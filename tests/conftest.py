@@ -1,0 +1,75 @@
+import os
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parents[1]
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("quick")
+
+
+class Page:
+    """A page under AppTest. It waits for its jobs, where a browser would poll."""
+
+    def __init__(self, path, parameters):
+        from streamlit.testing.v1 import AppTest
+
+        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
+        self.go(path, **parameters)
+
+    def go(self, path, **parameters):
+        self.path = path
+        self.app.switch_page(f"pages/{path}.py")
+        self.app.query_params.clear()
+        self.app.query_params.update({name: str(value) for name, value in parameters.items()})
+        return self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception, self.app.exception[0].stack_trace
+        return self
+
+    def click(self, key):
+        self.app.button(key).click()
+        return self.run()
+
+    def open_fold(self, name):
+        self.app.session_state[f"fold-{name}"] = True
+        return self.run()
+
+    @property
+    def visit(self):
+        from importlib import import_module
+
+        from pages.ui.visit import Visit
+
+        return Visit(import_module(f"pages.{self.path}").LESSON, self.app.session_state["session"])
+
+    @property
+    def text(self):
+        """The page's sentences, as HTML."""
+        return "\n".join(element.proto.body for element in self.app.get("html"))
+
+    @property
+    def messages(self):
+        boxes = [*self.app.error, *self.app.warning, *self.app.info]
+        return "\n".join(box.value for box in boxes).replace("\\", "").replace("\u2060", "")
+
+    @property
+    def figures(self):
+        """Each figure's panels, as they are sent to the browser."""
+        import json
+
+        sent = [element.proto for element in self.app.get("bidi_component")]
+        data = [json.loads(proto.json) for proto in sent if proto.component_name == "wmlab_figure"]
+        return [json.loads(text)["panels"] for text in data]
+
+
+@pytest.fixture
+def open_page(monkeypatch):
+    monkeypatch.setattr("pages.ui.work.PATIENCE_SECONDS", 280)
+    return lambda path, **parameters: Page(path, parameters)

@@ -1,0 +1,33 @@
+import numpy as np
+
+from core.experiments.rollouts import RolloutSettings, run_rollouts
+from core.worlds.presets import preset
+
+
+def series(page):
+    return {line["name"]: line["y"] for line in page.figures[0][0]["series"]}
+
+
+def test_the_chart_shows_the_library_result(open_page):
+    page = open_page("rollouts", world="four-rooms", dim=100, seed=3)
+    expected = run_rollouts(preset("four-rooms"), RolloutSettings(dim=100, seed=3))
+    assert np.allclose(series(page)["Cleanup"], expected.mean("cleanup"), atol=1e-4)
+    assert np.allclose(series(page)["Raw"], expected.mean("raw"), atol=1e-4)
+
+
+def test_beta_moves_the_raw_arm_alone_and_the_link(open_page):
+    page = open_page("rollouts")
+    before = series(page)
+    page.app.select_slider("control-rollouts-beta").set_value("15")
+    after = series(page.run())
+    assert after["Cleanup"] == before["Cleanup"]
+    assert after["Raw"][-1] > 0.8 > 0.1 > before["Raw"][-1]
+    assert page.app.query_params["beta"] in ("15", ["15"])
+
+
+def test_a_guess_comes_before_the_answer(open_page):
+    page = open_page("rollouts").click("try-0")
+    assert "Guess first" in page.text and page.visit.settings.beta == 5
+    page.click("guess-try-0")
+    assert "Nearly perfect" in page.text and page.visit.settings.beta == 15
+    assert "RolloutSettings" in page.open_fold("exports").app.code[0].value
