@@ -39,7 +39,7 @@ def fit_linear_probe(features: Floats, labels: Ints, n_labels: int, iterations: 
     from sklearn.linear_model import LogisticRegression
 
     if np.ptp(labels) == 0:
-        return _constant_probe(features.shape[1], int(labels[0]), n_labels)
+        return constant_probe(features.shape[1], labels, n_labels)
     mean, whitening = _whitening(features)
     model = _fit(LogisticRegression(max_iter=iterations), (features - mean) @ whitening, labels)
     weights, bias = _all_labels(model.coef_.T, model.intercept_, model.classes_, n_labels)
@@ -58,7 +58,7 @@ def fit_mlp_probe(
     from sklearn.neural_network import MLPClassifier
 
     if np.ptp(labels) == 0:
-        return _constant_probe(features.shape[1], int(labels[0]), n_labels)
+        return constant_probe(features.shape[1], labels, n_labels)
     mean, whitening = _whitening(features)
     model = MLPClassifier(
         (units,),
@@ -71,6 +71,13 @@ def fit_mlp_probe(
     first = whitening @ model.coefs_[0]
     weights, bias = _all_labels(model.coefs_[1], model.intercepts_[1], model.classes_, n_labels)
     return Probe(weights, bias, (first, model.intercepts_[0] - mean @ first))
+
+
+def constant_probe(n_features: int, labels: Ints, n_labels: int) -> Probe:
+    """Ignores its features, and answers with how often each label occurs."""
+    counts = np.bincount(labels, minlength=n_labels)
+    bias = np.where(counts > 0, np.log(np.maximum(counts, 1)), NEVER).astype(np.float32)
+    return Probe(np.zeros((n_features, n_labels), np.float32), bias)
 
 
 def _whitening(features: Floats) -> tuple[Floats, Floats]:
@@ -103,8 +110,3 @@ def _all_labels(weights: Floats, bias: Floats, seen: Ints, n_labels: int) -> tup
     columns = seen[-len(bias) :]
     full_weights[:, columns], full_bias[columns] = weights, bias
     return full_weights, full_bias
-
-
-def _constant_probe(n_features: int, label: int, n_labels: int) -> Probe:
-    bias = np.where(np.arange(n_labels) == label, 0, NEVER).astype(np.float32)
-    return Probe(np.zeros((n_features, n_labels), np.float32), bias)
