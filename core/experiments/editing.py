@@ -178,10 +178,10 @@ def edit_network(
             )
             at_reads = np.arange(len(output.logits))[:, None], cases.reads[part]
             logits.append(output.logits[at_reads])
-            visited.append(output.activations[-1][at_reads])
+            visited.append(output.activations[-1][at_reads].swapaxes(0, 1))
         predicted = softmax(np.concatenate(logits).astype(float))
         distance = total_variation(predicted, cases.truth)
-        strange = [strangeness(step, sample).mean() for step in visited[0].swapaxes(0, 1)]
+        strange = [strangeness(step, sample).mean() for step in np.hstack(visited[:2])]
         margin = _margin(distance, cases.walk)
         arms[name] = Arm(predicted.mean(axis=0), distance.mean(axis=0), margin, np.array(strange))
 

@@ -43,7 +43,11 @@ class ProbeSettings(TrainSettings):
         None, 1, max(LAYERS.values()), "Layer", "Which layer is read. An RNN has only one.",
         range(1, max(LAYERS.values()) + 1), word="last",
     )  # fmt: skip
-    walk: int = number(1, 1, N_WALKS, "Walk", "Which of the test walks is played back.")
+    walk: int = number(1, 1, N_WALKS, "Walk", "Which of the unseen walks the page plays back.")
+    baselines: str = choice(
+        "main", {"main": "Main two", "all": "All five"}, "Baselines",
+        "What else the same probe is tried on. Tables always hold all five.",
+    )  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,8 @@ def features_of(trained: Trained, asked: Question, tokens: Ints) -> Floats:
     """(N, R, F)."""
     task = trained.task
     if asked.features in ("trained", "shuffled"):
-        return activations(trained.checkpoints[asked.step], task, tokens)[asked.layer]
+        layers = slice(asked.layer, asked.layer + 1)
+        return activations(trained.checkpoints[asked.step], task, tokens, layers)[0]
     summarize = recent_tokens if asked.features == "last3" else token_counts
     return summarize(task.inputs(tokens), len(task.tokens))[:, task.reads]
 

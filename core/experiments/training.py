@@ -20,7 +20,7 @@ from ..networks.tasks import Sequences, Task, fresh_batches, make_task, sample_w
 from ..networks.training import train
 from ..worlds.world import World
 from .experiment import Experiment, Report, Table, silent
-from .settings import Settings, choice, number
+from .settings import Settings, choice, integers, number
 
 N_WALKS = 1000  # to fit a probe on, and as many again to test on
 LEARNED = 0.9  # the share of the way from blind guessing to the floor that counts as learned
@@ -47,6 +47,13 @@ class TrainSettings(Settings):
         "Each step learns from a batch of new walks. Auto grows with the world.",
         (10, 30, 100, 300, 600, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000), word="auto",
     )  # fmt: skip
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkSettings(TrainSettings):
+    moves: tuple[int, ...] = integers(
+        (), 32, 3, "Moves", "The walk steered on the page: 0 up, 1 down, 2 left, 3 right."
+    )
 
 
 def training_settings(world: World, settings: TrainSettings) -> TrainSettings:
@@ -165,7 +172,7 @@ def forward_seconds(task: Task, settings: TrainSettings, walks: int) -> float:
     if settings.model == "rnn":
         per_token = 4e-8 + 2e-9 * hidden + 2.5e-11 * hidden**2
     else:
-        per_token = 6e-7 + 1.5e-8 * hidden + 3.5e-10 * hidden**2
+        per_token = 8e-7 + 2.5e-8 * hidden + 4e-10 * hidden**2
     return walks * task.n_reads * task.stride * per_token
 
 
@@ -188,6 +195,7 @@ class Steered:
     """One walk that the user chose, at its last read."""
 
     trail: Ints  # (n + 1,) the cells walked through
+    moves: tuple[int, ...]  # those that were made
     tokens: tuple[str, ...]  # what the network has been shown
     predicted: Floats  # (V,)
     truth: Floats  # (V,) given those tokens alone
@@ -200,11 +208,13 @@ def steer(trained: Trained, moves: tuple[int, ...]) -> Steered:
     trail = [int(rng.choice(task.world.n_states, p=task.world.start))]
     tokens: list[int] = []
     for move in moves:
-        if task.policy[trail[-1], move] > 0 and len(trail) <= task.move_numbers[-1]:
-            tokens += (
-                [int(task.color[trail[-1]]), move] if task.color is not None and tokens else [move]
-            )
-            trail.append(int(rng.choice(task.world.n_states, p=task.transition[move, trail[-1]])))
+        here = trail[-1]
+        if task.policy[here, move] == 0 or len(trail) > task.move_numbers[-1]:
+            continue
+        if task.color is not None and tokens:
+            tokens.append(int(task.color[here]))
+        tokens.append(move)
+        trail.append(int(rng.choice(task.world.n_states, p=task.transition[move, here])))
 
     # The filter follows whole reads, so add a token that could come next. Nothing reads it.
     walk = np.array([[*tokens, task.emission[trail[-1]].argmax()]])
@@ -214,10 +224,11 @@ def steer(trained: Trained, moves: tuple[int, ...]) -> Steered:
         truth = bayes_filter(task, walk).predictions[0, -1]
     predicted = softmax(trained.network.forward(task.inputs(walk)).logits[0, -1])
     names = tuple(task.tokens[token] for token in tokens)
-    return Steered(np.array(trail), names, predicted, truth, len(trail) > task.move_numbers[-1])
+    made, full = tuple(tokens[:: task.stride]), bool(len(trail) > task.move_numbers[-1])
+    return Steered(np.array(trail), made, names, predicted, truth, full)
 
 
 TRAIN = Experiment(
     "train", "Train a next-token network, and compare its loss with the floor.",
-    run_training, TrainSettings, "world-a",
+    run_training, WalkSettings, "world-a",
 )  # fmt: skip

@@ -45,7 +45,7 @@ def recipe_for(model: str, hidden: int, steps: int) -> Recipe:
     )
 
 
-def chunks(count: int, size: int = 100) -> Iterator[slice]:
+def chunks(count: int, size: int = 50) -> Iterator[slice]:
     """Rows to run at a time, since a transformer's intermediate arrays are large."""
     return (slice(first, first + size) for first in range(0, count, size))
 
@@ -56,7 +56,12 @@ def predictions(network: Network, task: Task, tokens: Ints) -> Floats:
     return softmax(np.concatenate([output.logits[:, task.reads] for output in outputs]))
 
 
-def activations(network: Network, task: Task, tokens: Ints) -> Floats:
-    """(L, N, R, H): each layer's output at each read."""
-    outputs = (network.forward(task.inputs(tokens[rows])) for rows in chunks(len(tokens)))
-    return np.concatenate([out.activations[:, :, task.reads].copy() for out in outputs], axis=1)
+def activations(network: Network, task: Task, tokens: Ints, layers: slice = slice(None)) -> Floats:
+    """(L, N, R, H): the output of `layers` at each read."""
+    gathered = np.empty(0)
+    for rows in chunks(len(tokens)):
+        found = network.forward(task.inputs(tokens[rows])).activations[layers, :, task.reads]
+        if rows.start == 0:
+            gathered = np.empty((len(found), len(tokens), *found.shape[2:]), found.dtype)
+        gathered[:, rows] = found
+    return gathered

@@ -1,0 +1,349 @@
+"""The views of Causal edit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from core.errors import InputError
+from core.experiments.edit_cases import SURE, choose_pairs
+from core.experiments.editing import ARMS, EditResult, EditSettings, edit_network, edit_seconds
+from core.networks.tasks import Task
+from core.worlds.grid import RIGHT, Cell
+from core.worlds.world import World
+
+from .. import figures as fig
+from ..canvas import Player
+from ..controls import control_row
+from ..figures import Frames
+from ..text import count, percent
+from ..visit import Visit
+from . import networks
+
+AIMED = ("probe", "mean_difference", "patch")
+PHRASES = {
+    "probe": "the probe direction",
+    "mean_difference": "the mean difference",
+    "patch": "the patch",
+}
+SHORT = {
+    "none": "None",
+    "random": "Random",
+    "probe": "Probe",
+    "mean_difference": "Mean diff.",
+    "patch": "Patch",
+}
+ALIKE = 0.05  # two places whose predictions are this close cannot be told apart
+_TOUCHED = {
+    "now": "at the current token only",
+    "past": "at the current token and all before it",
+    "onward": "at the current token and all after it",
+}
+
+
+def edited(
+    visit: Visit,
+    world: World,
+    settings: EditSettings,
+    bounded: bool = False,
+    keep: str = "training",
+) -> EditResult:
+    found = networks.trained(visit, world, settings, keep)
+    seconds = edit_seconds(found, settings)
+    return visit.compute(edit_network, found, settings, bounded, seconds=seconds, label="Editing")
+
+
+def result(visit: Visit) -> EditResult:
+    return edited(visit, visit.world, visit.settings)
+
+
+def _concept(arm: str) -> str:
+    return "baseline" if arm == "none" else arm
+
+
+@contextmanager
+def _beside_pickers(visit: Visit) -> Iterator[None]:
+    """Draw the two boards after the result, and also if there is none, so a pick can be undone."""
+    task = networks.network_in_view(visit).task
+    try:
+        yield
+    finally:
+        _pickers(visit, task)
+
+
+def _pickers(visit: Visit, task: Task) -> None:
+    settings, world = visit.settings, task.world
+    try:
+        pairs = choose_pairs(task, settings.source, settings.target)
+    except InputError:  # picked in another world
+        pairs = []
+    middle = [world.cell_of(state) for state in pairs[len(pairs) // 2]] if pairs else [None, None]
+
+    def board(side: int, title: str, concept: str) -> fig.Panel:
+        def pick(cell: Cell) -> None:
+            other = middle[1 - side]
+            other = middle[side] if other == cell else other  # picking the other one swaps them
+            visit.set(source=(cell, other)[side], target=(other, cell)[side])
+
+        states = [pair[side] for pair in pairs]
+        layers = [fig.markers(concept, world.cells[states])]
+        if task.kind == "moves" and pairs:
+            state = states[len(states) // 2]
+            chances = task.emission[[state]]
+            layers = [
+                fig.markers(concept, world.cells[states], scale=0.7),
+                fig.arrows("truth", world.cells[[state]], chances, top=1.15 * chances.max()),
+            ]
+        grid = networks.grid_of(task)
+        return fig.board(title, grid, *layers, caption="Click to move", on_click=pick, size=210)
+
+    boards = board(0, "The agent is here", "baseline"), board(1, "Make it believe", "target")
+    visit.figure("pick", *boards, half=True)
+    if not pairs:
+        _reset_button(visit)
+
+
+def _reset_button(visit: Visit) -> None:
+    networks.button("Back to the default cells", lambda: visit.set(source=None, target=None))
+
+
+def _footer(visit: Visit, done: EditResult, note: str) -> None:
+    """The evidence, what the edit touched, and the small print of every view."""
+    settings, step = visit.settings, done.telling_step
+    distance = {name: arm.distance[step] for name, arm in done.arms.items()}
+    if done.arms["none"].distance.max() > ALIKE and settings.strength > 0:
+        best = min(("probe", "mean_difference"), key=distance.__getitem__)
+        used = done.works(best, step)
+        finding = (
+            f"An edit takes the error from {percent(distance['none'])} to {percent(distance[best])}"
+        )
+        fades = used and not done.works(best, slice(step + 1, None))
+        visit.evidence("used", used, finding + ", but does not last" * fades)
+
+    where = "The edit changes the RNN's one state, once."
+    if settings.model == "transformer":
+        layers = " and ".join(map(str, done.layers))
+        where = f"The edit changes the output of layer {layers}, {_TOUCHED[done.positions]}."
+        control_row(visit, ("layers", "positions"), "reach")
+    if len(done.arms["none"].distance) <= settings.roll:
+        where += " It rolls only as far as a transformer's training walks go."
+    if done.certainty < SURE:
+        where += f" The tokens had made the true cell only {percent(done.certainty)} certain."
+    if settings.source or settings.target:
+        _reset_button(visit)
+    visit.note(
+        f"{note} {where} Means over {count(done.cases, 'moment')} of unseen walks; the probe's "
+        f"ridge penalty is {settings.ridge:g}."
+    )
+
+
+def predicted(visit: Visit) -> None:
+    with _beside_pickers(visit):
+        done = result(visit)
+        moves = done.task.kind == "moves"
+        shown = networks.predicted_tokens(done.task, moves)
+        items = [
+            networks.prediction(
+                ARMS[name],
+                _concept(name),
+                Frames(arm.predicted[:, shown]),
+                Frames([f"{percent(distance)} off" for distance in arm.distance]),
+            )
+            for name, arm in done.arms.items()
+        ]
+        panel = networks.predictions(
+            f"The predicted {'move' if moves else 'color'} after each edit",
+            done.task.tokens[shown],
+            items,
+            Frames(done.truth[:, shown]),
+            "the truth in the edited world",
+            top=max(done.truth.max(), *(arm.predicted.max() for arm in done.arms.values())),
+        )
+        when = Player("Moves later:", [str(step) for step in range(len(done.truth))])
+        visit.figure("predicted", panel, players=[when], half=True)
+    visit.say(at_once_verdict(done))
+    note = (
+        "“Off” is the share of probability that is misplaced, measured case by case, so it also "
+        "counts errors that cancel in the mean picture."
+    )
+    _footer(visit, done, note)
+
+
+def at_once_verdict(done: EditResult) -> str:
+    off = {name: percent(arm.distance[0]) for name, arm in done.arms.items()}
+    if done.arms["none"].distance[0] < ALIKE:
+        return "These two cells predict the same next token, so only rolling forward can tell."
+    best = min(AIMED, key=lambda name: done.arms[name].distance[0])
+    return (
+        f"Left alone, the prediction is {off['none']} off the truth in the believed cell. The "
+        f"probe direction makes that {off['probe']}, a random edit of the same size {off['random']}, "
+        f"the difference between the two cells' mean states {off['mean_difference']}, and a real "
+        f"state patched in {off['patch']}. "
+        + (
+            "So the prediction does depend on the position that the state holds."
+            if done.works(best, 0)
+            else "No edit halves the error here."
+        )
+    )
+
+
+def roll_chart(done: EditResult, title: str = "", high: float | None = None) -> fig.Panel:
+    steps = np.arange(len(done.truth))
+    series = [
+        fig.line(
+            SHORT[name],
+            _concept(name),
+            steps,
+            arm.distance,
+            (arm.distance - arm.margin, arm.distance + arm.margin),
+        )
+        for name, arm in done.arms.items()
+    ]
+    y = fig.axis("Distance from the edited world", 0, high or _axis_top(done), percent=True)
+    return fig.lines(title, series, fig.axis("Moves after the edit"), y, height=330)
+
+
+def _axis_top(*results: EditResult) -> float:
+    """One of two heights, so that the axis holds still while the strength changes."""
+    return 0.75 if all(a.distance.max() < 0.75 for r in results for a in r.arms.values()) else 1
+
+
+def roll_verdict(done: EditResult) -> str:
+    later, steps = slice(1, None), len(done.truth) - 1
+    off = {name: percent(arm.distance[later].mean()) for name, arm in done.arms.items()}
+    if done.arms["none"].distance[later].mean() < ALIKE:
+        return "Even with no edit the predictions fit the edited world, so there is nothing to fix."
+
+    def listed(holds: bool) -> str:
+        names = [f"{PHRASES[n]} ({off[n]})" for n in AIMED if done.works(n, later) == holds]
+        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+    return (
+        f"Over the next {count(steps, 'move')}, the unedited network is {off['none']} off the "
+        f"edited world, and {off['random']} after a random edit."
+        + (f" The new belief holds for {listed(True)}." if listed(True) else "")
+        + (f" It does not hold for {listed(False)}." if listed(False) else "")
+    )
+
+
+_ROLL_NOTE = (
+    "The walk goes on as if from the believed cell. Distance is the share of probability that is "
+    "misplaced, with 95% bands; an edit holds if it halves that of both controls. It can fall with "
+    "no edit, since cells predict alike and new tokens give the place away."
+)
+
+
+def rolled(visit: Visit) -> None:
+    with _beside_pickers(visit):
+        done = result(visit)
+        visit.figure("rolled", roll_chart(done, "Does the edit hold?"), half=True)
+    visit.say(roll_verdict(done))
+    _footer(visit, done, _ROLL_NOTE)
+
+
+def strange(visit: Visit) -> None:
+    with _beside_pickers(visit):
+        done = result(visit)
+        steps = np.arange(len(done.truth))
+        series = [
+            fig.line(SHORT[n], _concept(n), steps, a.strangeness) for n, a in done.arms.items()
+        ]
+        x, y = fig.axis("Moves after the edit"), fig.axis("Distance to the nearest usual state", 0)
+        chart = fig.lines("Has the network been here before?", series, x, y, height=330)
+        visit.figure("strange", chart, half=True)
+    far = {name: f"{arm.strangeness[0]:.2f}" for name, arm in done.arms.items()}
+    visit.say(
+        f"An unedited state lies {far['none']} from the nearest state of other walks. The probe "
+        f"direction leaves it {far['probe']} away, a random edit {far['random']}, the mean "
+        f"difference {far['mean_difference']} and the patch {far['patch']}. The farther out an "
+        "edit lands, the less its effect says about how the network normally works."
+    )
+    _footer(visit, done, "A distance of 1 is the typical gap between two states of the last layer.")
+
+
+def _both_models(visit: Visit) -> tuple[EditResult, EditResult]:
+    """The chosen size is that of the chosen model; the other one takes its default."""
+    settings = visit.settings
+
+    def of(model: str) -> EditResult:
+        if model == settings.model:
+            return edited(visit, visit.world, settings, bounded=True)
+        other = replace(settings, model=model, hidden=None, steps=None)
+        return edited(visit, visit.world, other, bounded=True, keep="other model")
+
+    return of("rnn"), of("transformer")
+
+
+def both_models(visit: Visit) -> None:
+    networks.network_in_view(visit)
+    if visit.settings.source or visit.settings.target:
+        _reset_button(visit)
+    rnn, transformer = _both_models(visit)
+    high = _axis_top(rnn, transformer)
+    visit.figure(
+        "models", roll_chart(rnn, "RNN", high), roll_chart(transformer, "Transformer", high)
+    )
+    recurrent, attending = rnn.arms["patch"].distance, transformer.arms["patch"].distance
+    visit.say(
+        f"A patched RNN is {percent(recurrent[0])} off at once and {percent(recurrent[1:].mean())} "
+        f"afterward. A patched transformer is {percent(attending[0])} off at once and "
+        f"{percent(attending[1:].mean())} afterward, against "
+        f"{percent(transformer.arms['none'].distance[1:].mean())} with no edit. An RNN's state is "
+        "all that it remembers, while a transformer can reread the unedited tokens."
+    )
+    layers = " and ".join(map(str, transformer.layers))
+    visit.note(
+        f"The transformer's edit changes the output of layer {layers}, "
+        f"{_TOUCHED[transformer.positions]}. Its first layer always reads the tokens themselves. "
+        f"Both models get the same {count(rnn.cases, 'moment')}, early enough in a walk for the "
+        "transformer to finish it."
+    )
+
+
+def formulas(visit: Visit) -> str:
+    settings, done = visit.settings, result(visit)
+    source, target = (done.task.world.cell_of(s) for s in done.pairs[len(done.pairs) // 2])
+    return rf"""
+Each edit replaces a state $h$ by $h + {settings.strength:g}\,\delta$, to move the belief from a cell
+such as {source} to {target}.
+
+| Edit | $\delta$ |
+|---|---|
+| Probe direction | $(y - hW - b)\,W^+$: the shortest step after which a ridge probe ($\alpha = {settings.ridge:g}$) reads the new coordinates $y$ |
+| Random | As long as the probe's, in a random direction |
+| Mean difference | $\bar h_\text{{there}} - \bar h_\text{{here}}$ |
+| Patched state | $h_\text{{there}} - h$, with a real state from another walk |
+
+**Distance** is $\tfrac12 \sum_v |p_v - p^*_v|$, where $p^*$ is the true next-token distribution in
+the edited world. With no edit it starts at {done.arms["none"].distance[0]:.3f}.
+"""  # noqa: E501
+
+
+def judge_random(visit: Visit) -> tuple[int, str]:
+    done = result(visit)
+    random, none = (done.arms[name].distance[0] for name in ("random", "none"))
+    return int(random > none + 0.05), (
+        f"It goes from {percent(none)} off to {percent(random)} off. Any large edit changes the "
+        "prediction, so a change alone proves nothing."
+    )
+
+
+def judge_weak_penalty(visit: Visit) -> tuple[int, str]:
+    done = result(visit)
+    probe, mean = (done.arms[name].distance[0] for name in ("probe", "mean_difference"))
+    right = done.arms["probe"].predicted[0, RIGHT]
+    return int(probe > mean + 0.05), (
+        f"The prediction is still {percent(probe)} off, with {percent(right)} on walking into "
+        f"the wall; the mean difference is {percent(mean)} off. A probe can read along a direction "
+        "that the network hardly uses."
+    )
+
+
+def judge_transformer(visit: Visit) -> tuple[int, str]:
+    _, done = _both_models(visit)
+    patch, none = (done.arms[name].distance[1:].mean() for name in ("patch", "none"))
+    return int(not done.works("patch", slice(1, None))), (
+        f"Afterward it is {percent(patch)} off, and {percent(none)} with no edit. At the next "
+        "token it works out its cell afresh from moves that the edit never touched."
+    )

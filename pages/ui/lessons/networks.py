@@ -1,0 +1,156 @@
+"""What Train, Probe and Causal edit share: one trained network, and ways to draw its tokens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.arrays import Ints
+from core.errors import InputError
+from core.experiments.training import (
+    LossCurve,
+    Trained,
+    TrainSettings,
+    run_training,
+    scoring_walks,
+    training_seconds,
+    training_settings,
+)
+from core.networks.tasks import N_MOVES, Task
+from core.worlds.grid import MOVES, Grid
+from core.worlds.world import World
+
+from .. import figures as fig
+from ..text import percent
+from ..visit import Visit
+
+WORLDS = ("world-a", "world-b", "walled-5x5", "maze")
+TRAINING = ("task", "model", "hidden", "steps", "seed")
+MODEL_NAMES = {"rnn": "RNN", "transformer": "transformer"}
+SHOWN_MOVES = 8
+_SIGNS = dict(zip(MOVES, "↑↓←→", strict=True))
+
+
+def trained(visit: Visit, world: World, settings: TrainSettings, keep: str = "training") -> Trained:
+    """The network for these settings. Until it is ready, the view shows its loss falling."""
+    settings = training_settings(world, settings)
+    return visit.compute(
+        run_training,
+        world,
+        settings,
+        seconds=max(training_seconds(world, settings), 0.3),  # never in the page's thread
+        label=f"Training the {MODEL_NAMES[settings.model]}",
+        keep=keep,
+        partial=lambda curve: visit.figure("training", loss_chart(curve, settings.steps)),
+    )
+
+
+def network(visit: Visit) -> Trained:
+    return trained(visit, visit.world, visit.settings)
+
+
+def network_in_view(visit: Visit) -> Trained:
+    """`network`, with a way out of a task that this world lacks, and a word if it is poor."""
+    world, settings = visit.world, visit.settings
+    if not _is_possible(world, settings) and _is_possible(world, replace(settings, task=None)):
+        button("Use the task that suits this world", lambda: visit.set(task=None))
+    found = network(visit)
+    if not found.learned:
+        st.warning(
+            f"This network has not learned the task: its loss has come only "
+            f"{percent(found.progress)} of the way from blind guessing to the floor. "
+            "More hidden units or more training steps may help."
+        )
+    return found
+
+
+def button(label: str, action: Callable[[], None]) -> None:
+    st.container(horizontal=True).button(label, on_click=action)  # as wide as its label
+
+
+def _is_possible(world: World, settings: TrainSettings) -> bool:
+    try:
+        training_settings(world, settings)
+    except InputError:
+        return False
+    return True
+
+
+def loss_chart(curve: LossCurve, steps: int | None = None, title: str = "") -> fig.Panel:
+    ends = [0, steps or curve.steps[-1]]
+    series = [
+        fig.line("Blind guess", "baseline", ends, [curve.blind] * 2),
+        fig.line("Floor", "ceiling", ends, [curve.floor] * 2),
+        fig.line("Network", "network", curve.steps, curve.losses),
+    ]
+    room = max(curve.blind - curve.floor, 0.01)  # fixed, so that it holds still during training
+    y = fig.axis("Loss (nats per token)", max(curve.floor - 0.12 * room, 0), curve.blind + room / 2)
+    return fig.lines(title, series, fig.axis("Training steps", 0, ends[1]), y, height=330)
+
+
+def describe(found: Trained) -> str:
+    settings = found.settings
+    return (
+        f"{'An RNN' if settings.model == 'rnn' else 'A two-layer transformer'} with "
+        f"{settings.hidden} hidden units, trained for {settings.steps:,} steps on the "
+        f"{settings.task} task, seed {settings.seed}."
+    )
+
+
+def grid_of(task: Task) -> Grid:
+    assert task.world.grid is not None
+    return task.world.grid
+
+
+def spelled(tokens: Sequence[str]) -> str:
+    """Tokens as arrows and letters."""
+    return " ".join(_SIGNS.get(token, token.removeprefix("tile ")) for token in tokens)
+
+
+def trail(task: Task, states: Ints) -> fig.Spec:
+    """The steps of a walk, thicker where they are newer. A step around a torus is left out."""
+    cells = task.world.cells[states]
+    ends = np.stack([cells[:-1], cells[1:]], axis=1)
+    adjacent = np.abs(cells[1:] - cells[:-1]).sum(axis=1) == 1
+    age = np.linspace(1, 0, len(ends))[::-1]
+    return fig.segments("baseline", ends[adjacent], weights=0.7 * age[adjacent] ** 2)
+
+
+def sample_board(found: Trained, title: str, size: int) -> fig.Panel:
+    """The world with the start of one walk on it, above the tokens that the walk gives."""
+    task = found.task
+    walk = scoring_walks(task, found.settings.seed)[:1]
+    states = walk.states[0, : SHOWN_MOVES + 2 - task.stride]
+    tokens = walk.tokens[0, : task.reads.start + task.stride * (len(states) - 1)]
+    return fig.board(
+        title,
+        grid_of(task),
+        trail(task, states),
+        fig.markers("truth", task.world.cells[states[-1:]]),
+        caption=f"The network gets only: {spelled([task.tokens[token] for token in tokens])}",
+        size=size,
+    )
+
+
+def prediction(name: str, concept: str, chances: Any, note: Any = "") -> fig.Spec:
+    return {"name": name, "concept": concept, "chances": chances, "note": note}
+
+
+def predicted_tokens(task: Task, moves: bool) -> slice:
+    """The moves, or else the colors."""
+    return slice(N_MOVES) if moves else slice(N_MOVES, len(task.tokens))
+
+
+def predictions(
+    title: Any,
+    tokens: Sequence[str],
+    items: Sequence[fig.Spec],
+    truth: Any,
+    outline: str,
+    top: float,
+) -> fig.Panel:
+    """Each `prediction` inside the outline of `truth`. An arrow is longest at a chance of `top`."""
+    spec = {"tokens": tokens, "items": items, "truth": truth, "outline": outline, "top": top}
+    return fig.Panel({"kind": "predictions", "title": title, "arrows": tokens == MOVES, **spec})

@@ -1,0 +1,265 @@
+"""The views of Probe that score it: against baselines, by move, in training, and by layer."""
+
+from collections.abc import Mapping, Sequence
+
+from core.experiments.probing import (
+    FEATURES,
+    ProbeResult,
+    Question,
+    Reading,
+    is_readable,
+    probe_result,
+    probe_seconds,
+    question,
+    run_ceiling,
+    run_probe,
+    table_questions,
+)
+from core.experiments.training import Trained
+from core.networks.models import LAYERS
+from core.worlds.presets import preset_name
+
+from .. import figures as fig
+from ..text import percent
+from ..visit import Visit
+from . import networks
+from .networks import network, network_in_view
+
+MAIN = ("trained", "counts", "untrained")
+CONCEPTS = {"trained": "network", "counts": "counts", "untrained": "untrained"}
+SHORT = {"trained": "Trained", "counts": "Counts", "untrained": "Untrained"}
+CLOSE = 0.05  # a baseline this near the network has matched it
+ACCURACY = "Cell read correctly"
+
+
+def answers(visit: Visit, found: Trained, questions: Sequence[Question]) -> list[Reading]:
+    jobs = [visit.request(run_probe, found, q, seconds=probe_seconds(found, q)) for q in questions]
+    visit.wait(jobs, "Fitting probes")
+    return [job.result for job in jobs]
+
+
+def ceiling(visit: Visit, found: Trained) -> Reading:
+    return visit.compute(run_ceiling, found, seconds=0.002 * found.task.world.n_states)
+
+
+def readings(
+    visit: Visit,
+    found: Trained,
+    names: Sequence[str] = MAIN,
+    probe: str = "linear",
+    layer: int | None = None,
+) -> dict[str, Reading]:
+    """A reading for each of `names`, and the "ceiling"."""
+    read = answers(visit, found, [question(found, name, probe, layer) for name in names])
+    return dict(zip(names, read, strict=True)) | {"ceiling": ceiling(visit, found)}
+
+
+def _chosen(visit: Visit, names: Sequence[str] = MAIN) -> dict[str, Reading]:
+    return readings(visit, network(visit), names, visit.settings.probe, visit.settings.layer)
+
+
+def result(visit: Visit) -> ProbeResult:
+    found = network(visit)
+    read = answers(visit, found, table_questions(found, visit.settings))
+    return probe_result(found, read, ceiling(visit, found))
+
+
+def _bar(name: str, kind: str, reading: Reading, gap: bool = False) -> fig.Spec:
+    return fig.bar(name, CONCEPTS.get(kind, "baseline"), reading.accuracy, reading.interval, gap)
+
+
+def _bars(title: str, items: list[fig.Spec], top: Reading) -> fig.Panel:
+    marks = [fig.bar("Bayes ceiling", "ceiling", top.accuracy)]
+    return fig.bars(title, items, fig.share_axis(ACCURACY), marks)
+
+
+def score_bars(read: Mapping[str, Reading], title: str = "") -> fig.Panel:
+    items = [_bar(FEATURES[n], n, read[n], gap=n == "last3") for n in FEATURES if n in read]
+    return _bars(title, items, read["ceiling"])
+
+
+def _rival(read: Mapping[str, Reading]) -> tuple[str, float]:
+    """The better of the two main baselines."""
+    name = max(("counts", "untrained"), key=lambda name: read[name].accuracy)
+    return "token counts" if name == "counts" else "an untrained network", read[name].accuracy
+
+
+def verdict(read: Mapping[str, Reading]) -> str:
+    own, top, (rival, theirs) = read["trained"].accuracy, read["ceiling"].accuracy, _rival(read)
+    opening = f"The probe reads the cell from the trained network {percent(own)} of the time"
+    if theirs >= own - CLOSE:
+        return (
+            f"{opening}. But it reaches {percent(theirs)} on {rival}, so the score says little "
+            "about what the network has learned."
+        )
+    near = own >= top - 2 * CLOSE
+    return (
+        f"{opening}, {'close to' if near else 'well short of'} the best possible {percent(top)}. "
+        f"On {rival} it reaches only {percent(theirs)}, so training has built something that was "
+        "not there before."
+    )
+
+
+def scores(visit: Visit) -> None:
+    found = network_in_view(visit)
+    read = _chosen(visit, tuple(FEATURES) if visit.settings.baselines == "all" else MAIN)
+    board = networks.sample_board(found, "Which cell is it in?", size=190)
+    visit.figure("scores", score_bars(read, "The same probe, given different things"), board)
+    visit.say(verdict(read))
+
+    own, (rival, theirs) = read["trained"].accuracy, _rival(read)
+    joint = "but" if theirs >= own - CLOSE else "against"
+    visit.evidence(
+        "readable",
+        is_readable(read["trained"], read["untrained"], read["ceiling"]),
+        f"Probe {percent(own)}, {joint} {percent(theirs)} from {rival}",
+    )
+    if preset_name(visit.source) == "world-a":
+        networks.button("Now World B, where counting is not enough →", lambda: _to_world_b(visit))
+    visit.note(
+        f"{networks.describe(found)} Probes are fitted on 1,000 walks and scored on 1,000 others. "
+        "Whiskers are 95% intervals over walks. The ceiling is what the tokens allow at best."
+    )
+
+
+def _to_world_b(visit: Visit) -> None:
+    visit.set_world("world-b")
+    visit.set(task=None)
+
+
+def by_move(visit: Visit) -> None:
+    moves, read = network_in_view(visit).task.move_numbers, _chosen(visit)
+    x, order = fig.axis("Moves made"), MAIN[::-1]
+    accuracy = [fig.line("Ceiling", "ceiling", moves, read["ceiling"].by_move)]
+    accuracy += [fig.line(SHORT[n], CONCEPTS[n], moves, read[n].by_move) for n in order]
+    distance = [fig.line(SHORT[n], CONCEPTS[n], moves, read[n].distance) for n in order]
+    visit.figure(
+        "by-move",
+        fig.lines("The probe's best guess", accuracy, x, fig.share_axis(ACCURACY)),
+        fig.lines("Its whole belief", distance, x, fig.share_axis("Distance from the posterior")),
+    )
+    last = {name: percent(reading.by_move[-1]) for name, reading in read.items()}
+    visit.say(
+        f"The ceiling goes from {percent(read['ceiling'].by_move[0])} to {last['ceiling']} along a "
+        f"walk. After {moves[-1]} moves the probe reads {last['trained']} from the trained "
+        f"network, {last['counts']} from token counts and {last['untrained']} before training."
+    )
+    visit.note(
+        "The posterior is the exact chance of each cell, given the tokens. Distance is the share "
+        "of the probe's belief that would have to move to match it."
+    )
+
+
+def in_training(visit: Visit) -> None:
+    found, settings = network_in_view(visit), visit.settings
+    steps = list(found.checkpoints)
+    asked = [question(found, "trained", settings.probe, settings.layer, step) for step in steps]
+    *read, counts = answers(visit, found, [*asked, question(found, "counts", settings.probe)])
+    top, places = ceiling(visit, found).accuracy, range(len(steps))
+    band = list(zip(*(reading.interval for reading in read), strict=True))
+    series = [
+        fig.line("Ceiling", "ceiling", places, [top] * len(steps)),
+        fig.line("Counts", "counts", places, [counts.accuracy] * len(steps)),
+        fig.line("Network", "network", places, [reading.accuracy for reading in read], band),
+    ]
+    x = fig.axis("Training steps (uneven spacing)", names=[f"{step:,}" for step in steps])
+    visit.figure("in-training", fig.lines("", series, x, fig.share_axis(ACCURACY), height=340))
+    first, last = read[0].accuracy, read[-1].accuracy
+    sentence = f"The probe reads {percent(first)} before training and {percent(last)} after it."
+    if last > first + CLOSE:
+        half = next(s for s, r in zip(steps, read, strict=True) if r.accuracy >= (first + last) / 2)
+        sentence += f" Half of that gain is there by step {half:,}, though no cell was ever named."
+    visit.say(sentence)
+    visit.note("A new probe is fitted at each checkpoint. The band is a 95% interval over walks.")
+
+
+def _layer_readings(visit: Visit, kind: str) -> list[Reading]:
+    found = network(visit)
+    layers = range(1, LAYERS[found.settings.model] + 1)
+    return answers(visit, found, [question(found, kind, visit.settings.probe, n) for n in layers])
+
+
+def by_layer(visit: Visit) -> None:
+    found = network_in_view(visit)
+    after, before = _layer_readings(visit, "trained"), _layer_readings(visit, "untrained")
+    items, told = [], []
+    for number, (own, fresh) in enumerate(zip(after, before, strict=True), 1):
+        items.append(_bar(f"Layer {number}, trained", "trained", own, gap=True))
+        items.append(_bar(f"Layer {number}, untrained", "untrained", fresh))
+        told.append(
+            f"After layer {number} the probe reads {percent(own.accuracy)}, against "
+            f"{percent(fresh.accuracy)} before training."
+        )
+    visit.figure("by-layer", _bars("", items, ceiling(visit, found)))
+    if len(after) == 1:
+        told.append("An RNN has only this one layer. Choose the transformer to compare two.")
+    visit.say(" ".join(told))
+    visit.note(networks.describe(found))
+
+
+def _both_probes(visit: Visit, names: Sequence[str]) -> list[dict[str, Reading]]:
+    found, layer = network(visit), visit.settings.layer
+    kinds = ("linear", "mlp")
+    answers(visit, found, [question(found, n, kind, layer) for kind in kinds for n in names])
+    return [readings(visit, found, names, kind, layer) for kind in kinds]
+
+
+def strong_probe(visit: Visit) -> None:
+    network_in_view(visit)
+    linear, mlp = _both_probes(visit, (*MAIN, "last3", "shuffled"))
+    visit.figure("strong", score_bars(linear, "Linear probe"), score_bars(mlp, "MLP probe"))
+    gains = {n: mlp[n].accuracy - linear[n].accuracy for n in ("counts", "untrained", "last3")}
+    most = max(gains, key=gains.__getitem__)
+    own = f"{percent(linear['trained'].accuracy)} to {percent(mlp['trained'].accuracy)}"
+    visit.say(
+        f"The stronger probe takes the trained network from {own}, and the "
+        f"{FEATURES[most].lower()} from {percent(linear[most].accuracy)} to "
+        f"{percent(mlp[most].accuracy)}. "
+        + (
+            "That gain is the probe's own work: nothing in what it reads was trained."
+            if gains[most] > 0.03
+            else "Here it finds little in the baselines that a linear probe misses."
+        )
+    )
+    visit.note("The MLP has one hidden layer of 128 units. Both probes see the same walks.")
+
+
+def formulas(visit: Visit) -> str:
+    found, read = network(visit), _chosen(visit)
+    cells, (low, high) = found.task.world.n_states, read["trained"].interval
+    return rf"""
+**A linear probe** turns {found.settings.hidden} activations $h$ into a belief over {cells} cells,
+$q = \text{{softmax}}(hW + b)$. An MLP probe first replaces $h$ by $\max(0, hW' + b')$. The network
+stays fixed while the probe is fitted.
+
+**Accuracy** is how often the largest $q$ is the true cell: {read["trained"].accuracy:.1%}, with a
+95% interval of {low:.1%} to {high:.1%}. **The ceiling** is the same score for the Bayes posterior
+$p$: {read["ceiling"].accuracy:.1%}.
+
+**Distance** is total variation, $\tfrac12 \sum_s |q_s - p_s|$. It averages
+{read["trained"].distance.mean():.3f}.
+"""
+
+
+def judge_counts(visit: Visit) -> tuple[int, str]:
+    counts = _chosen(visit)["counts"].accuracy
+    return int(counts > 0.5) + int(counts > 0.95), (
+        f"Counts reach {percent(counts)}. Here a bump leaves the agent in place and the start is "
+        "unknown, so position is no longer rights minus lefts."
+    )
+
+
+def judge_strong_probe(visit: Visit) -> tuple[int, str]:
+    linear, mlp = (read["untrained"].accuracy for read in _both_probes(visit, ("untrained",)))
+    return int(mlp > linear + 0.1), (
+        f"It goes from {percent(linear)} to {percent(mlp)}. Random weights keep traces of recent "
+        "tokens, and a strong probe works out the cell from them by itself."
+    )
+
+
+def judge_short_training(visit: Visit) -> tuple[int, str]:
+    found, own = network(visit), _chosen(visit)["trained"].accuracy
+    return int(own > 0.15), (
+        f"It reads {percent(own)}, while the loss has come {percent(found.progress)} of the way to "
+        "the floor. A score means nothing without the untrained network beside it."
+    )

@@ -1,0 +1,91 @@
+"""The views of Probe that picture it: one walk played back, and the states in two dimensions."""
+
+from core.experiments.probe_pictures import Plane, play_walk, project_states
+from core.experiments.probing import question
+from core.experiments.training import forward_seconds
+
+from .. import figures as fig
+from ..canvas import Player
+from ..figures import Frames
+from ..text import percent
+from ..visit import Visit
+from . import networks
+from .probe import readings
+
+RECENT = 4  # moves shown behind the agent
+
+
+def one_walk(visit: Visit) -> None:
+    found, settings = networks.network_in_view(visit), visit.settings
+    task, grid = found.task, networks.grid_of(found.task)
+    read = readings(visit, found, ("trained", "untrained"), settings.probe, settings.layer)
+    asked, probe = question(found, "trained", settings.probe, settings.layer), read["trained"].probe
+    assert probe is not None
+    walk, reads = play_walk(found, asked, probe, settings.walk), range(task.n_reads)
+
+    agent = fig.markers("truth", Frames(task.world.cells[walk.states][:, None]))
+    trails = [networks.trail(task, walk.states[max(r - RECENT, 0) : r + 1]) for r in reads]
+    seen = [walk.tokens[: task.reads.start + task.stride * r] for r in reads]
+    shown = [
+        "Shown: " + "… " * (len(tokens) > 7) + (networks.spelled(tokens[-7:]) or "nothing yet")
+        for tokens in seen
+    ]
+
+    def belief(title: str, concept: str, beliefs: object, captions: list[str]) -> fig.Panel:
+        heat = fig.heat(concept, Frames(beliefs), "chance", top=None)
+        return fig.board(title, grid, heat, agent, caption=Frames(captions), size=250)
+
+    off = [f"{percent(distance)} away from the posterior" for distance in walk.distance]
+    sure = [f"{percent(chance)} on its likeliest cell" for chance in walk.posterior.max(axis=1)]
+    visit.figure(
+        "one-walk",
+        belief("The probe's belief", "network", walk.beliefs, off),
+        belief("The Bayes posterior", "baseline", walk.posterior, sure),
+        fig.board("The true cell", grid, Frames(trails), agent, caption=Frames(shown), size=250),
+        players=[Player("Move", [str(number) for number in task.move_numbers], start=2)],
+    )
+    own, fresh, hedge = (read[n].distance.mean() for n in ("trained", "untrained", "ceiling"))
+    visit.say(
+        f"Over 1,000 walks, the probe's belief is {percent(own)} away from the exact posterior, "
+        f"against {percent(fresh)} for the untrained network. "
+        + (
+            f"Betting everything on the best cell would be {percent(hedge)} away, so the network "
+            "holds the doubt as well as the guess."
+            if own < hedge
+            else "Here the tokens leave no doubt, so the posterior is always one cell."
+            if hedge < 1e-6
+            else f"That is no closer than betting everything on the best cell ({percent(hedge)})."
+        )
+    )
+    visit.note("The ring is the agent. Shading is scaled to each picture's likeliest cell.")
+
+
+def emerging_map(visit: Visit) -> None:
+    found = networks.network_in_view(visit)
+    seconds = 0.3 + forward_seconds(found.task, found.settings, 900 * len(found.checkpoints))
+    flat = visit.compute(
+        project_states, found, visit.settings.layer, seconds=seconds, label="Projecting"
+    )
+
+    def scatter(title: str, plane: Plane) -> fig.Panel:
+        captions = Frames([f"Explains {percent(fit)} of position" for fit in plane.fit])
+        return fig.scatter(title, Frames(plane.points), flat.places, Frames(plane.links), captions)
+
+    ticks = [f"{step:,}" for step in flat.steps]
+    visit.figure(
+        "map",
+        scatter("The plane most like the map", flat.fitted),
+        scatter("The plane that varies most", flat.principal),
+        fig.board("Key", networks.grid_of(found.task), fig.places(), size=130),
+        players=[Player("Step", ticks, start=len(ticks) - 1)],
+    )
+    visit.say(
+        f"Training takes the best plane from explaining {percent(flat.fitted.fit[0])} of position "
+        f"to {percent(flat.fitted.fit[-1])}. The plane in which the states vary most, found with "
+        f"no knowledge of the cells, explains {percent(flat.principal.fit[-1])}. Press Play."
+    )
+    visit.note(
+        "Each dot is a hidden state from the second half of an unseen walk, colored by the true "
+        "cell. Lines join the mean states of neighboring cells. The first plane is itself a probe, "
+        "so step 0 is its baseline."
+    )
