@@ -45,6 +45,8 @@ class RolloutResult:
     """Accuracy by seed and step. Steps that no path lived to take are cut off the end."""
 
     accuracy: dict[str, Floats]  # arm: (K, H); NaN where that seed has no live path
+    alive: Floats  # (H,) the share of paths that take each step
+    horizon: int
     pairs: int  # state–action pairs of the reachable states
     written: Ints  # (K,) how many of them each seed wrote
     causes: Floats  # (K, 3) share of cleanup rollouts whose first error had each of CAUSES
@@ -60,6 +62,14 @@ class RolloutResult:
         """The worst and the best seed at each step."""
         return np.fmin.reduce(self.accuracy[arm]), np.fmax.reduce(self.accuracy[arm])
 
+    @property
+    def final_step(self) -> int:
+        """The horizon, or where paths end early, the last step that a tenth of them take."""
+        return int(np.count_nonzero(self.alive >= 0.1))
+
+    def final(self, arm: str) -> float:
+        return float(self.mean(arm)[self.final_step - 1])
+
     def usable_horizon(self, arm: str) -> int:
         return usable_horizon(self.mean(arm), self.mean("stay_put"))
 
@@ -67,15 +77,18 @@ class RolloutResult:
         return {
             "pairs": self.pairs,
             "written": float(self.written.mean()),
-            **{arm: self.mean(arm).tolist() for arm in ARMS},
+            **{arm: self._to_horizon(arm) for arm in ARMS},
             "usable_horizon": {arm: self.usable_horizon(arm) for arm in ("cleanup", "raw")},
             "first_error": dict(zip(CAUSES, self.causes.mean(axis=0).tolist(), strict=True)),
             **({"held_out": self.held_out.summary()} if self.held_out else {}),
         }
 
     def table(self) -> Table:
-        means = {arm: self.mean(arm).tolist() for arm in ARMS}
-        return {"step": list(range(1, len(means["raw"]) + 1)), **means}
+        means = {arm: self._to_horizon(arm) for arm in ARMS}
+        return {"step": list(range(1, self.horizon + 1)), **means}
+
+    def _to_horizon(self, arm: str) -> list[float | None]:
+        return [*self.mean(arm).tolist(), *[None] * (self.horizon - len(self.alive))]
 
 
 def usable_horizon(accuracy: Floats, stay_put: Floats) -> int:
@@ -105,6 +118,8 @@ def run_rollouts(
     offered = world.available & world.reachable[:, None]
     return RolloutResult(
         accuracy={arm: accuracy[arm][:, lived] for arm in ARMS},
+        alive=np.mean([t.alive for t in trials], axis=0)[lived],
+        horizon=settings.horizon,
         pairs=int(offered.sum()),
         written=np.array([np.count_nonzero(t.writes) for t in trials]),
         causes=np.array([t.first_errors.sum(axis=1) for t in trials]) / settings.rollouts,
@@ -118,6 +133,7 @@ def run_rollouts(
 @dataclass(frozen=True, eq=False)
 class _Scores:
     accuracy: dict[str, Floats]
+    alive: Floats  # (H,)
     writes: Floats  # (S, A)
     first_errors: Ints  # (3, S)
 
@@ -142,7 +158,7 @@ def _prepare(world: World, settings: RolloutSettings, repeat: int, cache: Cache)
     writes = np.zeros(world.available.shape)
     np.add.at(writes, (written.state, written.action), written.weight)
     errors = first_errors(paths, predicted, written, writes > 0)
-    return _Trial(reader, paths, _Scores(accuracy, writes, errors))
+    return _Trial(reader, paths, _Scores(accuracy, paths.alive.mean(axis=1), writes, errors))
 
 
 def _truth(world: World, count: int, horizon: int, seed: int, repeat: int) -> tuple[Paths, Floats]:

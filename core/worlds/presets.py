@@ -77,6 +77,7 @@ PRESETS: dict[str, tuple[str, Grid]] = {
     "world-b": ("World B", Grid(_drawn(_WORLD_B))),
     "open-5x5": ("Open 5×5", open_grid(5, 5)),
     "walled-5x5": ("Walled 5×5", Grid(_drawn("..... .##.. ...#. .#... .#..."))),
+    "slippery-7x7": ("Slippery 7×7", Grid(open_grid(7, 7).rows, slip=0.2)),
     "frozen-lake": ("Frozen lake", Grid(_drawn(".... .H.H ...H H..G"), start=(0, 0), slip=2 / 3)),
 }
 

@@ -76,7 +76,7 @@ def shared_parameters(visit: Visit) -> dict[str, str]:
     lesson = visit.lesson
     parameters = link_parameters(visit.source if has_world(visit) else None, visit.settings)
     if len(lesson.views) > 1:
-        parameters["view"] = lesson.view(visit.session.views.get(lesson.path)).key
+        parameters["view"] = visit.view.key
     return parameters
 
 

@@ -1,7 +1,7 @@
 """The bridge to the browser: sends figures to the scripts in web/, and takes their clicks."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -49,10 +49,15 @@ def load_library(mode: str | None) -> None:
 
 
 def draw_figure(
-    key: str, panels: Sequence[Panel], players: Sequence[Player], notes: dict[str, Any]
+    key: str,
+    panels: Sequence[Panel],
+    players: Sequence[Player],
+    actions: Mapping[str, Callable[[Any], None]],
+    notes: dict[str, Any],
 ) -> None:
     """The browser resends its numbered events until they are acknowledged, so none is lost."""
     acknowledged = notes.setdefault(f"events-{key}", {"client": None, "id": 0})
+    handlers = {None: actions, **{index: panel.handlers for index, panel in enumerate(panels)}}
 
     def receive() -> None:
         message = st.session_state[key].get("events")
@@ -63,14 +68,13 @@ def draw_figure(
         for event in message["events"]:
             if event["id"] > acknowledged["id"]:
                 acknowledged["id"] = event["id"]
-                if event["panel"] < len(panels):
-                    handler = panels[event["panel"]].handlers.get(event["name"])
-                    if handler:
-                        handler(event["value"])
+                if handler := handlers.get(event["panel"], {}).get(event["name"]):
+                    handler(event["value"])
 
     figure = {
         "panels": [panel.spec for panel in panels],
         "players": [vars(player) for player in players],
+        "actions": list(actions),
         "acknowledged": acknowledged,
     }
     mount = st.components.v2.component(

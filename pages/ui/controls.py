@@ -32,6 +32,8 @@ def control(visit: Visit, name: str, label: str | None = None) -> None:
             drafts[name] = new
         else:
             visit.set(**{name: new})
+        if name in lesson.resets:
+            visit.set(**{lesson.resets[name]: None})
 
     key, label = f"control-{lesson.path}-{name}", label or spec.label
     shown = bound(key, spec.format(value), change) if _is_text(spec) else bound(key, value, change)
@@ -44,7 +46,7 @@ def control(visit: Visit, name: str, label: str | None = None) -> None:
             stops.insert(len(stops) if spec.word == "all" else 0, spec.word)
         st.select_slider(label, stops, format_func=_with_commas, help=spec.help, **shown)
     elif isinstance(spec, Number):
-        st.number_input(label, spec.low, spec.high, help=spec.help, required=True, **shown)
+        st.number_input(label, spec.low, spec.high, help=spec.help, **shown)
     else:
         raise TypeError(f"{name} is set by clicking on a figure, and has no widget.")
 
@@ -59,7 +61,7 @@ def _with_commas(text: str) -> str:
 
 def choose(label: str, labels: dict[str, str], **arguments: Any) -> None:
     """Buttons for a few short options, and a menu for more."""
-    if len(labels) <= 3 and sum(map(len, labels.values())) <= 30:
+    if len(labels) <= 4 and sum(map(len, labels.values())) <= 26:
         st.segmented_control(
             label, labels, format_func=labels.__getitem__, required=True, **arguments
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.experiments.experiment import Table
+from core.experiments.experiment import Result, Table
 from core.experiments.links import link_parameters
 from core.worlds.grid import Grid
 from core.worlds.presets import preset_name
@@ -17,14 +17,19 @@ from .visit import Visit
 
 
 def show_exports(visit: Visit) -> None:
-    assert visit.lesson.result is not None
-    text = csv_text(visit, visit.lesson.result(visit).table())
+    text = csv_text(visit, exported_result(visit).table())
     with st.container(horizontal=True):
         name = f"{visit.lesson.path}.csv"
         st.download_button("Download CSV", text, name, "text/csv", on_click="ignore")
         if has_world(visit):
             world_download(visit, "export-world")
     st.code(snippet(visit), language="python")
+
+
+def exported_result(visit: Visit) -> Result:
+    result = visit.view.result or visit.lesson.result
+    assert result is not None
+    return result(visit)
 
 
 def csv_text(visit: Visit, table: Table) -> str:
@@ -45,11 +50,12 @@ def inert(value: Any) -> Any:
 
 
 def snippet(visit: Visit) -> str:
-    experiment, source, settings = visit.lesson.experiment, visit.source, visit.settings
+    experiment = visit.view.experiment or visit.lesson.experiment
+    source, settings = visit.source, visit.settings
     assert experiment is not None
     run, record = experiment.run.__name__, experiment.settings.__name__
     names, lines = {run, record}, []
-    if has_world(visit):
+    if experiment.world:
         if isinstance(source, Grid) and not preset_name(source):
             names |= {"Grid", "grid_world"}
             lines += ["rows = (", *(f"    {row!r}," for row in source.rows), ")"]
@@ -60,5 +66,8 @@ def snippet(visit: Visit) -> str:
             lines.append(f"world = load_world({preset_name(source) or 'world.txt'!r})")
     values = [f"    {name}={getattr(settings, name)!r}," for name in experiment.settings.specs()]
     lines += [f"settings = {record}(", *values, ")"]
-    lines += [f"result = {run}({'world, ' * has_world(visit)}settings)", "print(result.summary())"]
+    lines += [
+        f"result = {run}({'world, ' * bool(experiment.world)}settings)",
+        "print(result.summary())",
+    ]
     return "\n".join([f"from wmlab.core import {', '.join(sorted(names))}", "", *lines])

@@ -95,7 +95,7 @@ def heatmap(
     return Panel({"kind": "heatmap", "title": title, **spec}, _click(on_click))
 
 
-def scatter(title: Any, points: Any, places: Any, links: Any = (), caption: str = "") -> Panel:
+def scatter(title: Any, points: Any, places: Any, links: Any = (), caption: Any = "") -> Panel:
     """`points` (n, 2), each colored by a place (n, 2) in the unit square, as by `places` below.
 
     `links` (m, 2, 2) are segments drawn over them.
@@ -117,13 +117,15 @@ def board(
     on_click: Callable[[Cell], None] | None = None,
     on_move: Callable[[int], None] | None = None,
     size: int = 340,
+    key: bool = True,
 ) -> Panel:
     """The world with layers drawn on it. A layer with a label gets a legend entry.
 
     `on_click` hears of open cells; `on_move` adds arrow buttons and keys. `size` is its largest.
+    Without `key` there is no legend.
     """
     spec = {"rows": grid.rows, "wrap": grid.wrap, "layers": layers, "caption": caption}
-    spec |= {"clickable": bool(on_click), "steerable": bool(on_move), "size": size}
+    spec |= {"clickable": bool(on_click), "steerable": bool(on_move), "size": size, "key": key}
     handlers = _click(on_click) | ({"move": on_move} if on_move else {})
     return Panel({"kind": "board", "title": title, **spec}, handlers)
 

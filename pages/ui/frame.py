@@ -33,6 +33,9 @@ def show(lesson: Lesson) -> None:
     ensure_navigation()
     st.set_page_config(page_title=f"{TITLES[lesson.path]} · {APP_NAME}")
     session = current_session()
+    if destination := session.destination:
+        session.destination = None
+        st.switch_page(page(destination))
     visit = Visit(lesson, session)
     read_address(visit)
     write_address(visit)
@@ -42,12 +45,15 @@ def show(lesson: Lesson) -> None:
     if not embedded:
         st.title(lesson.question, anchor=False)
         st.html(f'<p class="wm-intro">{escape(lesson.intro)}</p>')
-        _toolbar(visit)
+        with st.container(key="corner", width="content"):
+            share_button(visit)
+        if len(lesson.views) > 1 or lesson.worlds is not None:
+            _toolbar(visit)
     with st.container(key="problems"):
         if session.problems:
             st.warning(plain(" ".join([*session.problems, "The rest of the link was kept."])))
 
-    view = lesson.view(session.views.get(lesson.path))
+    view = visit.view
     main = lesson.controls if view.controls is None else view.controls
     main = main if session.shown_controls is None else session.shown_controls
     with st.container(key="stage"):
@@ -85,7 +91,7 @@ def _toolbar(visit: Visit) -> None:
     with st.container(horizontal=True, key="toolbar", vertical_alignment="center", gap="xsmall"):
         if len(lesson.views) > 1:
             labels = {view.key: view.label for view in lesson.views}
-            current = lesson.view(views.get(lesson.path)).key
+            current = visit.view.key
             st.segmented_control(
                 "View",
                 labels,
@@ -99,7 +105,6 @@ def _toolbar(visit: Visit) -> None:
             )
         if lesson.worlds is not None:
             world_menu(visit)
-        share_button(visit)
 
 
 def _below(visit: Visit, main: tuple[str, ...]) -> None:

@@ -18,6 +18,8 @@ class View:
     label: str
     draw: Callable[[Visit], None]
     controls: tuple[str, ...] | None = None  # in place of the lesson's main controls
+    experiment: Experiment | None = None  # with `result`, in place of the lesson's
+    result: Callable[[Visit], Result] | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Lesson:
     own_world: bool = False  # opens on worlds[0], and not on the visitor's drawing
     controls: tuple[str, ...] = ()  # at most three settings, beside the figure
     more: tuple[str, ...] = ()  # settings that are folded away
+    resets: Mapping[str, str] = field(default_factory=dict)  # setting: one that its widget clears
     staged: tuple[str, ...] = ()  # settings that take effect only when `apply_label` is pressed
     apply_label: str = "Run"
     tries: tuple[TryThis, ...] = ()

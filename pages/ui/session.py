@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.experiments.links import Source
 from core.worlds.presets import PRESETS
+from core.worlds.world import Log
 
 from .work import Errands
 
@@ -25,6 +26,7 @@ class Session:
     drafts: dict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
     views: dict[str, str] = field(default_factory=dict)  # page: view
     page: str | None = None  # the page of the last run
+    destination: str | None = None  # a page that a click has asked for
     mode: str | None = None  # "projector" or "embed"
     shown_controls: tuple[str, ...] | None = None  # chosen by an embed link
     problems: list[str] = field(default_factory=list)  # with the link that opened this page
@@ -36,7 +38,7 @@ class Session:
         """Replace the visitor's own world, undoably. The memory pages go back to using it."""
         if source != self.drawing:
             self.undo.append(self.drawing)
-            logs = [old for old in self.undo if not hasattr(old, "shape")]
+            logs = [old for old in self.undo if isinstance(old, Log)]
             for old in logs[:-1]:  # an imported log can be large, so only the latest is kept
                 self.undo.remove(old)
             self.drawing = source

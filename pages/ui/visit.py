@@ -1,6 +1,6 @@
 """What a view is handed: the world, the settings, and the means to compute and to draw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,7 +18,7 @@ from .session import MINE, Session
 from .work import RESULTS
 
 if TYPE_CHECKING:
-    from .lesson import Lesson
+    from .lesson import Lesson, View
 
 T = TypeVar("T")
 
@@ -61,6 +61,10 @@ class Visit:
         values, specs = self.session.values[self.lesson.group], self.lesson.settings.specs()
         return self.lesson.settings(**{name: values[name] for name in specs if name in values})
 
+    @property
+    def view(self) -> "View":
+        return self.lesson.view(self.session.views.get(self.lesson.path))
+
     def set(self, **values: Any) -> None:
         """Change settings, from a click's callback."""
         specs = self.lesson.settings.specs()
@@ -71,6 +75,10 @@ class Visit:
 
     def set_world(self, choice: str) -> None:
         self.session.worlds[self.lesson.group] = choice
+
+    def go(self, path: str) -> None:
+        """Open another page, from a click's callback."""
+        self.session.destination = path
 
     def request(
         self, function: Callable[..., Any], *args: Any, seconds: float, keep: str | None = None
@@ -105,12 +113,22 @@ class Visit:
         return job.result
 
     def figure(
-        self, key: str, *panels: Panel, players: Sequence[Player] = (), half: bool = False
+        self,
+        key: str,
+        *panels: Panel,
+        players: Sequence[Player] = (),
+        actions: Mapping[str, Callable[[list[int]], None]] | None = None,
+        half: bool = False,
     ) -> None:
-        """Draw panels side by side, as far as they fit. Two `half` figures share a row."""
+        """Draw panels side by side, as far as they fit. Two `half` figures share a row.
+
+        Each of `actions` is a button, whose callback is told where the players stand.
+        """
         self._lead_figure = self._lead_figure or key  # on a phone, it goes above the controls
         place = ("lead-" if key == self._lead_figure else "") + ("half" if half else "full")
-        draw_figure(f"{place}-{self.lesson.path}-{key}", panels, players, self.session.notes)
+        draw_figure(
+            f"{place}-{self.lesson.path}-{key}", panels, players, actions or {}, self.session.notes
+        )
 
     def say(self, sentence: str) -> None:
         """What happened, computed from the result. Plain text."""

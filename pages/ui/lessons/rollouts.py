@@ -35,7 +35,7 @@ def result(visit: Visit) -> RolloutResult:
 
 
 def decay_chart(world: World, scored: RolloutResult, title: str = "") -> fig.Panel:
-    steps = np.arange(1, len(scored.mean("raw")) + 1)
+    steps = np.arange(1, len(scored.alive) + 1)
     series = [
         fig.line(
             name, concept, steps, scored.mean(arm), scored.band(arm) if arm == concept else None
@@ -48,8 +48,8 @@ def decay_chart(world: World, scored: RolloutResult, title: str = "") -> fig.Pan
 
 
 def verdict(scored: RolloutResult) -> str:
-    steps = len(scored.mean("raw"))
-    written = f"{scored.written.mean():,.0f} of {scored.pairs:,} transitions are written"
+    steps = scored.final_step
+    written = f"{int(scored.written.mean()):,} of {scored.pairs:,} transitions are written"
     cleanup, raw = (scored.usable_horizon(arm) for arm in ("cleanup", "raw"))
 
     def reach(horizon: int) -> str:
@@ -57,9 +57,9 @@ def verdict(scored: RolloutResult) -> str:
 
     return (
         f"{written}. The memory is usable for {reach(cleanup)} with cleanup and for {reach(raw)} "
-        f"without. At step {steps}, cleanup is right {percent(scored.mean('cleanup')[-1])} of the "
-        f"time and raw {percent(scored.mean('raw')[-1])}, against "
-        f"{percent(scored.mean('stay_put')[-1])} for guessing that nothing moved."
+        f"without. At step {steps}, cleanup is right {percent(scored.final('cleanup'))} of the "
+        f"time and raw {percent(scored.final('raw'))}, against "
+        f"{percent(scored.final('stay_put'))} for guessing that nothing moved."
     )
 
 
@@ -215,7 +215,7 @@ $w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$.
 
 
 def judge_sharp_read(visit: Visit) -> tuple[int, str]:
-    raw = result(visit).mean("raw")[-1]
+    raw = result(visit).final("raw")
     why = "A read that is sharp enough picks one map, and so is a cleanup by itself."
     return int(raw > 0.2) + int(raw > 0.9), f"Raw ends at {percent(raw)}. {why}"
 

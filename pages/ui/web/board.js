@@ -115,7 +115,7 @@ PANELS.board = (host, spec, { width, font, emit, state }) => {
   const shaded = shading.map(draw);
   grid.eachTile((tile, r, c) => drawTileSign(grid.picture, tile, ...grid.corner(r, c), grid.size));
   const entries = [...layers.filter((layer) => !isShading(layer)).map(draw), ...shaded];
-  legend(host, [...entries.filter((entry) => entry?.[0]), ...[..."HG"].filter((t) => tiles.has(t)).map(tileEntry)]);
+  if (spec.key) legend(host, [...entries.filter((entry) => entry?.[0]), ...[..."HG"].filter((t) => tiles.has(t)).map(tileEntry)]);
 
   const stateAt = ([r, c]) => open.findIndex((cell) => cell[0] === r && cell[1] === c);
   tooltip(host, grid.picture, (x, y) => {

@@ -73,7 +73,7 @@ function button(parent, text, label, action) {
 function marker(parent, concept, x, y, r) {
   const color = colorOf(concept);
   const solid = { fill: color, stroke: "var(--wm-paper)", "stroke-width": Math.min(1.5, r / 5) };
-  const hollow = { fill: "none", stroke: color, "stroke-width": Math.max(1.5, r / 3.5) };
+  const hollow = { fill: "none", stroke: color, "stroke-width": Math.min(Math.max(1.5, r / 3.5), 3.5) };
   const box = (k) => ({ x: x - k * r, y: y - k * r, width: 2 * k * r, height: 2 * k * r, rx: r / 4 });
   const path = (d) => ({ d: `M${x} ${y}${d}` });
   const [tag, shape, paint] = {

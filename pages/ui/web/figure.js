@@ -1,6 +1,7 @@
 // <wm-figure>: lays out panels, plays their frames, and sends their events to Python.
 
-const PLAY_MILLISECONDS = 420, RESEND_MILLISECONDS = 2500;
+const RESEND_MILLISECONDS = 2500;
+const frameMilliseconds = (frames) => Math.min(Math.max(7000 / frames, 350), 1500);
 
 // Replaces each {$frames} in a spec by the entry that its player is on.
 function resolve(value, positions) {
@@ -43,7 +44,7 @@ class Figure extends HTMLElement {
     if (acknowledged.client === this.client) this.events = this.events.filter((e) => e.id > acknowledged.id);
     const layout = JSON.stringify(panels.map((panel) => [panel.kind, panel.steerable]));
     if (layout !== this.layout) this.buildPanels(layout);
-    const controls = JSON.stringify(players);
+    const controls = JSON.stringify([players, this.figure.actions]);
     if (controls !== this.controls) this.buildPlayers(controls);
     this.draw();
   }
@@ -72,6 +73,9 @@ class Figure extends HTMLElement {
     this.playerBox.replaceChildren();
     this.positions = this.figure.players.map((player) => player.start);
     this.figure.players.forEach((player, index) => this.buildPlayer(player, index));
+    if (!this.figure.actions.length) return;
+    const row = html("div", this.playerBox, { class: "wm-buttons wm-pad" });
+    for (const name of this.figure.actions) button(row, name, null, () => this.emit(null, name, [...this.positions]));
   }
 
   buildPlayer({ label, ticks, play }, index) {
@@ -93,7 +97,7 @@ class Figure extends HTMLElement {
       this.timer = setInterval(() => {
         go(this.positions[index] + 1);
         if (this.positions[index] === last) pause();
-      }, PLAY_MILLISECONDS);
+      }, frameMilliseconds(ticks.length));
     };
     const toggle = play ? button(row, "Play", null, () => (this.timer ? pause() : start())) : null;
     if (play) {

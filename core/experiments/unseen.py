@@ -1,0 +1,243 @@
+"""Can the memory predict from states that it has never been in?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, stream
+from ..errors import InputError
+from ..memory.algebra import bind, random_vectors
+from ..memory.fast import Vectors, write_counts
+from ..memory.structured import apply_operator, learn_operators, structured_codes
+from ..worlds.rings import FLIP, TURN, two_rings
+from ..worlds.wander import every_transition, scored_starts
+from ..worlds.world import World
+from .experiment import Experiment, Report, Table, silent
+from .settings import Settings, choice, integers, number
+from .writing import DIMS, check_codebook
+
+METHODS = ("structured", "random", "maps")
+RING = 7
+MAX_PICKED = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnseenSettings(Settings):
+    dim: int = number(1024, 8, 8192, "Dimensions D", "How many numbers are in each vector.", DIMS)
+    codes: str = choice(
+        "structured", {"structured": "Structured", "random": "Random"}, "Codes",
+        "Which codes the headline figure, unseen, reports. Both are always measured.",
+    )  # fmt: skip
+    train_states: int = number(
+        2, 1, 5000, "Training cells", "How many cells, drawn at random, have their moves written.",
+        (1, 2, 3, 4, 8, 16, 24, 40, 60),
+    )  # fmt: skip
+    cells: tuple[int, ...] | None = integers(
+        None, 2 * MAX_PICKED, 511, "Picked cells",
+        "Training cells as row.column.row.column, in place of random ones.", word="auto",
+    )  # fmt: skip
+    bandwidth: float = number(
+        0.5, 0.15, 1, "Bandwidth", "Lower makes the structured codes of nearby cells more alike.",
+        (0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
+    )  # fmt: skip
+    repeats: int = number(
+        5, 1, 100, "Seeds", "Independent repeats, each with its own codes.", (1, 2, 3, 5, 10, 20)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class UnseenResult:
+    codes: str
+    accuracy: dict[str, Floats]  # method: (K,) on the moves of unseen states
+    stay_put: float
+    chance: float
+    trained: Ints  # the first seed's training states
+    right: dict[str, Floats]  # method: (S,) the first seed's share of each state's moves
+
+    def summary(self) -> dict[str, Any]:
+        means = {method: float(scores.mean()) for method, scores in self.accuracy.items()}
+        baselines = {"stay_put": self.stay_put, "chance": self.chance}
+        return {"unseen": means[self.codes], "methods": means, **baselines}
+
+    def table(self) -> Table:
+        columns = {"mean": np.mean, "lowest": np.min, "highest": np.max}
+        over_seeds = {
+            name: [float(reduce(self.accuracy[method])) for method in METHODS]
+            for name, reduce in columns.items()
+        }
+        return {"method": METHODS, **over_seeds}
+
+
+def run_unseen(world: World, settings: UnseenSettings, report: Report = silent) -> UnseenResult:
+    """Write every move of a few cells, and predict every move of all the others."""
+    if world.grid is None:
+        raise InputError("Structured codes need coordinates, and a world read from a log has none.")
+    if not world.deterministic:
+        raise InputError(
+            "One operator gives one next cell, so it cannot describe a world with slip."
+        )
+    check_codebook(world, settings.dim)
+    scored, everything = scored_starts(world) > 0, every_transition(world)
+    actions = range(world.n_actions)
+    accuracy: dict[str, list[float]] = {name: [] for name in (*METHODS, "stay_put")}
+    for repeat in range(settings.repeats):
+        report(repeat / settings.repeats)
+        trained = _training_states(world, settings, scored, repeat)
+        seen = everything[np.isin(everything.state, trained)]
+        rng = stream(settings.seed, "codes", repeat)
+        codes = {
+            "structured": _grid_codes(world, settings, rng),
+            "random": random_vectors(world.n_states, settings.dim, rng),
+        }
+        predicted = {"stay_put": np.arange(world.n_states)[:, None]}
+        for name, book in codes.items():
+            operators = learn_operators(book, world.n_actions, seen)
+            predicted[name] = np.column_stack([apply_operator(book, each) for each in operators])
+        roles = random_vectors(len(actions), settings.dim, rng)
+        predicted["maps"] = _map_successors(Vectors(write_counts(codes["random"], roles, seen)))
+
+        unseen = scored & ~np.isin(np.arange(world.n_states), trained)
+        right = {
+            name: (p == world.successor).mean(axis=1) * scored for name, p in predicted.items()
+        }
+        for name, shares in right.items():
+            accuracy[name].append(float(shares[unseen].mean()))
+        if repeat == 0:
+            first = trained, right
+    means = {method: np.array(accuracy[method]) for method in METHODS}
+    stay_put = float(np.mean(accuracy["stay_put"]))
+    return UnseenResult(settings.codes, means, stay_put, 1 / world.n_states, *first)
+
+
+def _grid_codes(world: World, settings: UnseenSettings, rng: np.random.Generator) -> Floats:
+    cells = world.cells  # raises for a world with no grid
+    assert world.grid is not None
+    return structured_codes(cells, world.grid.shape, settings.dim, settings.bandwidth, rng)
+
+
+def _map_successors(reader: Vectors) -> Ints:
+    """(S, A): what per-state maps predict for every pair."""
+    shape = len(reader.memory.codes), len(reader.memory.roles)
+    return reader.snap(*np.indices(shape).reshape(2, -1)).reshape(shape)
+
+
+def _training_states(world: World, settings: UnseenSettings, scored: Bools, repeat: int) -> Ints:
+    candidates = np.flatnonzero(scored)
+    picked = set(zip(*[iter(settings.cells or ())] * 2, strict=False))
+    trained = np.array([s for s in candidates if world.cell_of(s) in picked], dtype=int)
+    if not len(trained):  # none picked, or picked in another world
+        order = stream(settings.seed, "training cells", repeat).permutation(candidates)
+        trained = order[: settings.train_states]
+    if len(trained) == len(candidates):
+        raise InputError(
+            f"Training on {len(trained):,} of {len(candidates):,} cells leaves none unseen. "
+            "Train on fewer cells, or use a larger world."
+        )
+    return trained
+
+
+def unseen_seconds(world: World, settings: UnseenSettings) -> float:
+    vectors = world.n_states * world.n_actions * settings.dim * settings.repeats
+    return vectors * (world.n_states / 1.3e10 + 1 / 4e7)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelResult:
+    center: int
+    cells: Ints  # (S, 2)
+    structured: Floats  # (S,) cosine of each state's code to the center's
+    random: Floats  # (S,)
+
+    def summary(self) -> dict[str, Any]:
+        return dict(self.table())
+
+    def table(self) -> Table:
+        rows, cols = self.cells.T.tolist()
+        similarity = {"structured": self.structured.tolist(), "random": self.random.tolist()}
+        return {"row": rows, "column": cols, **similarity}
+
+
+def run_kernel(world: World, settings: UnseenSettings, report: Report = silent) -> KernelResult:
+    """How similar each cell's code is to that of the most central cell."""
+    check_codebook(world, settings.dim)
+    rng = stream(settings.seed, "codes")
+    structured = _grid_codes(world, settings, rng)
+    random = random_vectors(world.n_states, settings.dim, rng)
+    center = int(np.abs(world.cells - world.cells.mean(axis=0)).sum(axis=1).argmin())
+    return KernelResult(
+        center, world.cells, structured @ structured[center], random @ random[center]
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class OrderResult:
+    # world: test: (K,). `held_out` and `two_steps` use operators, and `maps` per-state maps.
+    accuracy: dict[str, dict[str, Floats]]
+    ends: dict[str, tuple[int, int]]  # world: where turn-flip and flip-turn lead from `start`
+    start: int
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            world: {test: float(scores.mean()) for test, scores in tests.items()}
+            for world, tests in self.accuracy.items()
+        }
+
+    def table(self) -> Table:
+        means = self.summary()
+        tests = {test: [row[test] for row in means.values()] for test in means["cyclic"]}
+        return {"world": list(means), **tests}
+
+
+def run_order(settings: UnseenSettings, report: Report = silent) -> OrderResult:
+    """Operators learned on half the states of a cyclic and of a dihedral world.
+
+    Binding commutes, so two operators give one answer for both orders of two actions.
+    """
+    accuracy, ends, start = {}, {}, RING // 2
+    for name in ("cyclic", "dihedral"):
+        world = two_rings(RING, dihedral=name == "dihedral")
+        trials = [_order_trial(world, settings, repeat) for repeat in range(settings.repeats)]
+        accuracy[name] = {test: np.array([trial[test] for trial in trials]) for test in trials[0]}
+        turn_flip, flip_turn = _both_orders(world.successor)[:, start].tolist()
+        ends[name] = turn_flip, flip_turn
+    return OrderResult(accuracy, ends, start)
+
+
+def _both_orders(successor: Ints) -> Ints:
+    """(2, S): the state after turn then flip, and after flip then turn."""
+    turn, flip = successor[:, TURN], successor[:, FLIP]
+    return np.array([flip[turn], turn[flip]])
+
+
+def _order_trial(world: World, settings: UnseenSettings, repeat: int) -> dict[str, float]:
+    rng, everything = stream(settings.seed, "rings", repeat), every_transition(world)
+    trained, held_out = np.split(rng.permutation(world.n_states), 2)
+    cells = np.column_stack(np.divmod(np.arange(world.n_states), RING))
+    codes = structured_codes(cells, (2, RING), settings.dim, 1, rng)
+    operators = learn_operators(codes, 2, everything[np.isin(everything.state, trained)])
+    one_step = np.column_stack([apply_operator(codes, operator) for operator in operators])
+    two_steps = apply_operator(codes, bind(operators[TURN], operators[FLIP]))
+
+    names, roles = (random_vectors(count, settings.dim, rng) for count in (world.n_states, 2))
+    maps = _map_successors(Vectors(write_counts(names, roles, everything)))
+    truth = _both_orders(world.successor)
+    return {
+        "held_out": float((one_step == world.successor)[held_out].mean()),
+        "two_steps": float((two_steps == truth).mean()),
+        "maps": float((_both_orders(maps) == truth).mean()),
+    }
+
+
+GENERALIZE = Experiment(
+    "generalize", "Predict from unseen states with one operator per action.",
+    run_unseen, UnseenSettings, "torus-9x9",
+)  # fmt: skip
+KERNEL = Experiment(
+    "kernel",
+    "Show how alike the codes of nearby cells are.",
+    run_kernel,
+    UnseenSettings,
+    "torus-9x9",
+)
+ORDER = Experiment("order", "Test operators where order matters.", run_order, UnseenSettings, None)

@@ -1,0 +1,45 @@
+from core.experiments.one_step import CHANCE, StepSettings
+from pages.ui.frame import show
+from pages.ui.lesson import Lesson, TryThis, View
+from pages.ui.lessons import chance
+
+LESSON = Lesson(
+    path="chance",
+    question="What if the same move can end in different places?",
+    intro="On ice, a move may slip sideways. The memory then holds several next cells at once, and "
+    "it is tempting to take a read's weights for their chances. Compare them with the truth.",
+    settings=StepSettings,
+    group="chance",
+    worlds=("frozen-lake", "slippery-7x7"),
+    own_world=True,
+    controls=("action", "beta", "budget"),
+    more=("dim", "seed", "roles", "writes"),
+    views=(View("successors", "One move", chance.successors),),
+    tries=(
+        TryThis(
+            "Sharpen the read",
+            "Does β = 50 turn the softmax weights into the true chances?",
+            ("Yes", "No"),
+            chance.judge_sharper,
+            expected=1,
+            settings={"beta": 50},
+        ),
+        TryThis(
+            "Shrink the vectors",
+            "The lake has 64 possible bindings. Is the calibrated read still exact at D = 32?",
+            ("Yes", "No"),
+            chance.judge_crowded,
+            expected=1,
+            settings={"dim": 32},
+        ),
+    ),
+    formulas=chance.formulas,
+    limits="The calibrated read recovers what was experienced, not the truth, and it needs every "
+    "code and key at hand. No read can say which outcome will happen: on Rollouts, a slippery world "
+    "gets a *best possible* line for that reason.",
+    experiment=CHANCE,
+    result=chance.result,
+)
+
+if __name__ == "__main__":
+    show(LESSON)

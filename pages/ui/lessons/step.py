@@ -1,0 +1,166 @@
+"""The views of Inside one step."""
+
+from typing import Any
+
+import numpy as np
+
+from core.experiments.one_step import StepResult, run_step
+from core.memory.memory import NOTHING
+from core.worlds.world import World
+
+from .. import figures as fig
+from ..canvas import Player
+from ..figures import Frames
+from ..text import count, percent
+from ..visit import Visit
+from .memory import cells_of, need_grid, write_seconds
+
+SHOWN = 48  # numbers of each vector
+# stage: (the vectors on show, the last of which is compared with every cell; what happens)
+STAGES = {
+    "write": (
+        ("role", "next_code", "binding", "map"),
+        "A map resembles no cell: its facts are locked.",
+    ),
+    "read": (("code", "map", "blend"), "The read blends the maps of the cells that match."),
+    "unbind": (("blend", "role", "residual"), "The key unlocks the next cell, plus noise."),
+    "clean up": (("residual", "cleaned"), "The nearest code replaces the noisy one."),
+}
+NAMES = {
+    "code": ("This cell's code", "the query"),
+    "role": ("The move's key", "random"),
+    "next_code": ("The next cell's code", "random"),
+    "binding": ("Their binding", "key ⊛ code"),
+    "map": ("This cell's map", "the sum of its bindings"),
+    "blend": ("The blend that is read", "all maps, weighted"),
+    "residual": ("The residual", "blend, key unbound"),
+    "cleaned": ("The cleaned-up code", "nearest to the residual"),
+}
+
+
+def result(visit: Visit) -> StepResult:
+    world, settings = visit.world, visit.settings
+    need_grid(world)
+    return visit.compute(run_step, world, settings, seconds=2 * write_seconds(world, settings))
+
+
+def _marks(world: World, step: StepResult) -> list[Any]:
+    return [
+        fig.markers("chosen", cells_of(world, [step.state]), "this cell"),
+        fig.markers("truth", cells_of(world, [step.true]), "true next"),
+    ]
+
+
+def stages(visit: Visit) -> None:
+    world, step = visit.world, result(visit)
+    grid, last = need_grid(world), [shown[-1] for shown, _ in STAGES.values()]
+    rows = [
+        [
+            {"name": NAMES[name][0], "note": NAMES[name][1], "values": step.vectors[name][:SHOWN]}
+            for name in shown
+        ]
+        for shown, _ in STAGES.values()
+    ]
+    shown = min(SHOWN, visit.settings.dim)
+    weights = fig.board(
+        "The read's weights",
+        grid,
+        fig.heat("raw", np.sqrt(step.weights), "√weight", percent=False),
+        _marks(world, step)[0],
+        caption=f"{percent(step.weights[step.state])} on this cell's own map",
+        on_click=lambda cell: visit.set(cell=cell),
+    )
+    similarity = fig.board(
+        Frames([f"{NAMES[name][0]}, against each cell" for name in last]),
+        grid,
+        fig.heat(
+            "similarity", Frames([step.similarity[name] for name in last]), "cosine", 0.5, False
+        ),
+        _marks(world, step)[1],
+        caption=Frames([caption for _, caption in STAGES.values()]),
+        on_click=lambda cell: visit.set(cell=cell),
+    )
+    strips = fig.vectors(f"The first {shown} of {visit.settings.dim:,} numbers", Frames(rows))
+    player = Player("Stage", [f"{n}, {name}" for n, name in enumerate(STAGES, 1)], start=2)
+    visit.figure("stages", weights, similarity, strips, players=[player])
+    visit.say(_verdict(step, visit.settings.action))
+
+
+def _verdict(step: StepResult, action: str) -> str:
+    here, true = step.labels[step.state], step.labels[step.true]
+    if step.predicted == NOTHING:
+        return f"Nothing is written here, so moving {action} from {here} has no prediction."
+    cosines = step.similarity["residual"]
+    written = (
+        f"was written {count(round(step.writes), 'time')}" if step.writes else "was never written"
+    )
+    others = np.delete(cosines, step.true)
+    rival = f", against {others.max():.2f} for the best other cell" if len(others) else ""
+    outcome = "the true cell" if step.predicted == step.true else "a wrong cell, just as firmly"
+    return (
+        f"Moving {action} from {here} {written}. The residual has a cosine of "
+        f"{cosines[step.true]:.2f} to {true}{rival}, so cleanup snaps to {outcome}."
+    )
+
+
+def reads(visit: Visit) -> None:
+    world, step = visit.world, result(visit)
+    passes = step.iterative.weights
+
+    def board(title: str, weights: Any, caption: Any) -> fig.Panel:
+        layers = fig.heat("raw", weights, "√weight", percent=False), *_marks(world, step)
+        return fig.board(
+            title, need_grid(world), *layers, caption=caption, on_click=lambda c: visit.set(cell=c)
+        )
+
+    captions = [f"{percent(weights[step.true])} on the true cell" for weights in passes]
+    visit.figure(
+        "reads",
+        board("Fast: one pass", np.sqrt(step.fast.weights[0]), captions[0]),
+        board("Iterative: until it settles", Frames(np.sqrt(passes)), Frames(captions)),
+        players=[Player("Pass", [str(n + 1) for n in range(len(passes))], start=len(passes) - 1)],
+    )
+    fast, iterative = (step.similarity[name][step.true] for name in ("fast", "iterative"))
+    visit.say(
+        f"The residual's cosine to the true cell is {step.similarity['residual'][step.true]:.2f}. "
+        f"One pass over the nearest codes makes it {fast:.2f}, and the iterative read, which stops "
+        f"at pass {len(passes)}, makes it {iterative:.2f}."
+    )
+    visit.note(
+        "These are the two ways in which the HeatherDB engine reads: a soft cleanup over the 20 "
+        "nearest codes. The iterative read feeds its answer back in as the query, up to 10 times."
+    )
+
+
+def formulas(visit: Visit) -> str:
+    step, settings = result(visit), visit.settings
+    return rf"""
+**Bind** by circular convolution: $(r \circledast v)_k = \sum_j r_j \, v_{{k-j}}$, with
+$D = {settings.dim}$ terms. **Unbind** by correlation, which nearly undoes it.
+
+**Read** with weights $w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$. This cell's own code has a cosine
+of 1 and the other {len(step.labels) - 1:,} have about 0, so its weight is near
+$e^{{{settings.beta:g}}} / (e^{{{settings.beta:g}}} + {len(step.labels) - 1})$. Measured, it is
+{step.weights[step.state]:.3f}.
+
+Shading shows the square root of a weight, so that small ones can be seen, and cosines from 0 to 0.5.
+"""
+
+
+def judge_soft_read(visit: Visit) -> tuple[int, str]:
+    step = result(visit)
+    own = step.weights[step.state]
+    return int(own < 0.5), (
+        f"Only {percent(own)} of the read comes from this cell's map. The maps are the same as "
+        "before: β is not a learning rate."
+    )
+
+
+def judge_unwritten(visit: Visit) -> tuple[int, str]:
+    step = result(visit)
+    if step.predicted == NOTHING:
+        return 0, "There is no map to read at all."
+    return 1, (
+        f"It answers {step.labels[step.predicted]}, where the truth is {step.labels[step.true]}, "
+        f"for a move that was written {count(round(step.writes), 'time')}. Some code is always nearest."
+    )

@@ -1,0 +1,280 @@
+"""The views of Sweeps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.experiments.rollouts import RolloutResult, rollout_seconds
+from core.experiments.sweeps import (
+    AXES,
+    PINNED,
+    ComparedResult,
+    SweepResult,
+    SweepSettings,
+    pinned_settings,
+    run_pinned,
+    run_sweep,
+    run_variations,
+    sweep_seconds,
+    swept_dims,
+    varied_settings,
+)
+from core.worlds.world import World
+
+from .. import figures as fig
+from ..canvas import Player
+from ..figures import Frames
+from ..text import count, percent
+from ..visit import Visit
+from .memory import check_room
+from .rollouts import ARM_LOOKS
+
+AXIS_LABELS = {"beta": "Sharpness β", "dim": "Dimensions D", "budget": "Wandering budget"}
+VARIATIONS = {
+    "gaussian_count": ("As written", "cleanup"),
+    "unitary_count": ("Unitary keys", "counts"),
+    "gaussian_once": ("Write once", "unwritten"),
+    "unitary_once": ("Both", "probe"),
+}
+
+
+def _name(value: float | None) -> str:
+    return "all" if value is None else f"{value:,g}"
+
+
+def _only(settings: SweepSettings, *used: str) -> SweepSettings:
+    """With the display's settings back at their defaults, so that they start no new job."""
+    unused = {"sweep", "against", "measure", "pin_a", "pin_b", "start", "moves"} - set(used)
+    return replace(settings, **{name: getattr(SweepSettings(), name) for name in unused})
+
+
+def result(visit: Visit, partial: Callable[[SweepResult], None] | None = None) -> SweepResult:
+    world, settings = visit.world, _only(visit.settings, "sweep", "against")
+    swept = {settings.sweep, settings.against} - {"none"}
+    settings = replace(settings, **{name: getattr(SweepSettings(), name) for name in swept})
+    check_room(world, max(swept_dims(world, settings)))
+    seconds = sweep_seconds(world, settings)
+    return visit.compute(
+        run_sweep, world, settings, seconds=seconds, label="Sweeping", partial=partial
+    )
+
+
+def sweep(visit: Visit) -> None:
+    swept = result(visit, partial=lambda so_far: visit.figure("so-far", _overview(visit, so_far)))
+    settings, shape = visit.settings, (len(swept.y), len(swept.x))
+
+    def point(positions: list[int]) -> dict[str, Any]:
+        """The swept settings at the scrubbers' positions."""
+        across = {swept.x_name: swept.x[positions[0]]}
+        return across | ({swept.y_name: swept.y[positions[1]]} if swept.y_name else {})
+
+    def open_in_rollouts(positions: list[int]) -> None:
+        visit.set(**point(positions))
+        visit.go("rollouts")
+
+    def pin(which: str, positions: list[int]) -> None:
+        chosen = replace(visit.settings, **point(positions))
+        visit.set(**{f"pin_{which}": tuple(getattr(chosen, name) for name in PINNED)})
+        st.toast(f"Pinned as {which.upper()}. See it under Compare.")
+
+    def by_point(value: Callable[[int, int], Any]) -> Frames:
+        rows, columns = map(range, shape)
+        return Frames([Frames([value(row, column) for row in rows], 1) for column in columns])
+
+    def title(row: int, column: int) -> str:
+        return "At " + ", ".join(f"{AXES[k]} = {_name(v)}" for k, v in point([column, row]).items())
+
+    steps = np.arange(1, len(swept.points[0].mean("raw")) + 1)
+    arms = [arm for arm in ARM_LOOKS if arm != "best_possible" or not visit.world.deterministic]
+    series = []
+    for arm in arms:
+        mean = by_point(lambda r, c, arm=arm: swept.at(r, c).mean(arm))  # type: ignore[misc]
+        band = by_point(lambda r, c, arm=arm: swept.at(r, c).band(arm))  # type: ignore[misc]
+        series.append(
+            fig.line(*ARM_LOOKS[arm], steps, mean, band if arm in ("raw", "cleanup") else None)
+        )
+    decay = fig.lines(by_point(title), series, fig.axis("Steps ahead"), fig.share_axis("Accuracy"))
+
+    players = [_player(swept.x_name, swept.x, settings)]
+    players += [_player(swept.y_name, swept.y, settings)] if swept.y_name else []
+    overview = _overview(
+        visit, swept, by_point(lambda r, c: (r, c)), lambda cell: open_in_rollouts([*cell[::-1]])
+    )
+    actions = {
+        "Open in Rollouts": open_in_rollouts,
+        "Pin as A": partial(pin, "a"),
+        "Pin as B": partial(pin, "b"),
+    }
+    visit.figure("sweep", overview, decay, players=players, actions=actions)
+    visit.say(_verdict(swept, settings))
+    fixed = [name for name in AXES if name not in (swept.x_name, swept.y_name)]
+    visit.note(
+        f"Held fixed: {', '.join(f'{AXES[name]} = {_name(getattr(settings, name))}' for name in fixed)}"
+        f" (see More settings). Means over {count(settings.repeats, 'seed')}; bands run from the "
+        "worst to the best." + " Tap the map to open a point in Rollouts." * bool(swept.y_name)
+    )
+
+
+def _player(name: str, values: tuple[Any, ...], settings: SweepSettings) -> Player:
+    current = getattr(settings, name)
+    start = values.index(current) if current in values else len(values) // 2
+    return Player(f"{AXES[name]} =", [_name(value) for value in values], start, play=False)
+
+
+def _overview(
+    visit: Visit, swept: SweepResult, selected: Any = None, on_click: Any = None
+) -> fig.Panel:
+    measure = visit.settings.measure
+    arm, _, horizon = measure.partition("_")
+    last = swept.points[0].final_step if swept.points else visit.settings.horizon
+    scale = fig.share_axis(f"Accuracy at step {last}")
+    scale = fig.axis("Usable steps", 0, visit.settings.horizon) if horizon else scale
+    x = fig.axis(AXIS_LABELS[swept.x_name], names=[_name(value) for value in swept.x])
+    if swept.y_name:
+        y = fig.axis(AXIS_LABELS[swept.y_name], names=[_name(value) for value in swept.y])
+        title = f"The {arm} arm"
+        return fig.heatmap(title, swept.values(measure)[0], x, y, scale, arm, selected, on_click)
+    across, series = np.arange(len(swept.x)), []
+    for each in ("raw", "cleanup") if horizon else ARM_LOOKS:
+        if each != "best_possible" or not visit.world.deterministic:
+            values = swept.values(f"{each}_horizon" if horizon else each)[:, 0]
+            band = values[1:] if each in ("raw", "cleanup") else None
+            series.append(fig.line(*ARM_LOOKS[each], across, values[0], band))
+    return fig.lines("The whole sweep", series, x, scale, cursor=selected and Frames(across))
+
+
+def first_holding(swept: SweepResult, arm: str, row: int = 0) -> int | None:
+    """The first column at which the arm is usable up to the last step."""
+    holds = swept.values(f"{arm}_horizon")[0, row] >= swept.points[0].final_step
+    return int(holds.argmax()) if holds.any() else None
+
+
+def _verdict(swept: SweepResult, settings: SweepSettings) -> str:
+    last = swept.points[0].final_step
+    if swept.y_name:
+        arm = settings.measure.partition("_")[0]
+        holds = swept.values(f"{arm}_horizon")[0] >= last
+        if not holds.any():
+            return f"The {arm} arm is not usable up to step {last} at any of these {holds.size} settings."
+        row, column = holds.any(axis=1).argmax(), holds.any(axis=0).argmax()
+        return (
+            f"The {arm} arm is usable up to step {last} at {holds.sum()} of {holds.size} settings. "
+            f"None of them comes before {AXES[swept.x_name]} = {_name(swept.x[column])} or "
+            f"{AXES[swept.y_name]} = {_name(swept.y[row])}."
+        )
+
+    def where(arm: str) -> str:
+        column = first_holding(swept, arm)
+        if column is None:
+            return "nowhere in this range"
+        return f"{'already' if column == 0 else 'first'} at {AXES[swept.x_name]} = {_name(swept.x[column])}"
+
+    return (
+        f"The raw arm is usable up to step {last} {where('raw')}, and cleanup {where('cleanup')}."
+    )
+
+
+def _compared(visit: Visit, run: Any, named: Any, *used: str) -> ComparedResult:
+    world, settings = visit.world, _only(visit.settings, *used)
+    each = named(settings).values()
+    check_room(world, max(point.dim for point in each))
+    seconds = sum(rollout_seconds(world, point) for point in each)
+    return visit.compute(run, world, settings, seconds=seconds, label="Comparing")
+
+
+def pinned_result(visit: Visit) -> ComparedResult:
+    return _compared(visit, run_pinned, pinned_settings, "pin_a", "pin_b")
+
+
+def variations_result(visit: Visit) -> ComparedResult:
+    return _compared(visit, run_variations, varied_settings)
+
+
+def _arm_chart(world: World, arm: str, lines: list[tuple[str, str, RolloutResult]]) -> fig.Panel:
+    first = lines[0][2]
+    steps = np.arange(1, len(first.mean(arm)) + 1)
+    references = ("stay_put",) if world.deterministic else ("stay_put", "best_possible")
+    series = [fig.line(*ARM_LOOKS[name], steps, first.mean(name)) for name in references]
+    for (name, concept, scored), dash in zip(
+        lines, ("solid", "dashdot", "dashed", "long"), strict=False
+    ):
+        series.append(fig.line(name, concept, steps, scored.mean(arm), scored.band(arm), dash))
+    return fig.lines(ARM_LOOKS[arm][0], series, fig.axis("Steps ahead"), fig.share_axis("Accuracy"))
+
+
+def compare(visit: Visit) -> None:
+    results = pinned_result(visit).results
+    lines = [("A", "probe", results["a"]), ("B", "unwritten", results["b"])]
+    visit.figure("compare", *(_arm_chart(visit.world, arm, lines) for arm in ("cleanup", "raw")))
+    sentences = []
+    for name, pin in pinned_settings(visit.settings).items():
+        extras = ", unitary keys" * (pin.roles == "unitary") + ", written once" * (
+            pin.writes == "once"
+        )
+        sentences.append(
+            f"{name.upper()} (D = {pin.dim:,}, β = {pin.beta:g}, budget {_name(pin.budget)}{extras}) "
+            f"is usable for {count(results[name].usable_horizon('cleanup'), 'step')} with cleanup and "
+            f"{results[name].usable_horizon('raw')} raw."
+        )
+    visit.say(" ".join(sentences))
+    with st.container(horizontal=True):
+        current = tuple(getattr(visit.settings, name) for name in PINNED)
+        for which in "ab":
+            label, pinned = f"Pin the sliders as {which.upper()}", {f"pin_{which}": current}
+            st.button(label, on_click=visit.set, kwargs=pinned)
+
+
+def variations(visit: Visit) -> None:
+    results = variations_result(visit).results
+    lines = [(*look, results[name]) for name, look in VARIATIONS.items()]
+    visit.figure("variations", *(_arm_chart(visit.world, arm, lines) for arm in ("cleanup", "raw")))
+    plain, unitary, once, both = (percent(results[name].final("cleanup")) for name in VARIATIONS)
+    visit.say(
+        f"At step {lines[0][2].final_step}, cleanup scores {plain} as written, {unitary} with unitary "
+        f"keys, {once} when each transition is written once, and {both} with both."
+    )
+    visit.note(
+        "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move from "
+        "drowning out a rare one. Neither supplies a move that was never made."
+    )
+
+
+def formulas(visit: Visit) -> str:
+    others = max(visit.world.n_states - 1, 1)
+    return rf"""
+The raw arm holds when a read puts most of its weight on one map. With a residual at cosine $c$ to
+the right code and about 0 to the other {others:,}, that weight is
+$e^{{\beta c}} / (e^{{\beta c}} + {others})$, which passes one half at
+$\beta = \ln({others}) / c$. Four moves share a map, so $c$ is about 0.45 at best, and the turn comes
+near $\beta = {np.log(others) / 0.45:.1f}$.
+"""
+
+
+def judge_budget(visit: Visit) -> tuple[int, str]:
+    swept = result(visit)
+    best = swept.values("raw")[0].max()
+    return int(best > 0.5), (
+        f"Its best score at step {swept.points[0].final_step} is {percent(best)}, at any budget. "
+        "The blur comes from the read, not from missing experience."
+    )
+
+
+def judge_map(visit: Visit) -> tuple[int, str]:
+    scores = result(visit).values("raw")[0]
+    alone = max(scores[0].max(), scores[:, 0].max())
+    return int(alone < 0.5 < scores[-1, -1]), (
+        f"With either setting at its lowest, raw reaches {percent(alone)} at best. With both at their "
+        f"highest it reaches {percent(scores[-1, -1])}."
+    )
+
+
+def judge_variations(visit: Visit) -> tuple[int, str]:
+    results = variations_result(visit).results
+    plain, unitary, once, _ = (results[name].final("cleanup") for name in VARIATIONS)
+    return int(once > unitary), (
+        f"From {percent(plain)}, unitary keys give {percent(unitary)} and writing once {percent(once)}."
+    )

@@ -1,0 +1,23 @@
+"""Jobs for the pool's tests. A worker imports them by name."""
+
+import os
+import time
+
+from core.errors import InputError
+
+
+def until_file(path, report):
+    for _ in range(3000):
+        if os.path.exists(path):
+            return os.getpid()
+        report(0.5, "halfway")
+        time.sleep(0.01)
+    raise TimeoutError
+
+
+def die(report):
+    os._exit(1)
+
+
+def refuse(report):
+    raise InputError("Too large.")

@@ -1,0 +1,89 @@
+"""What the frame promises, checked on every view of every lesson."""
+
+import csv
+import io
+import sys
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+import core
+from core.experiments.links import encode_world
+from core.worlds.grid import Grid
+from core.worlds.loading import read_world
+from pages.ui import exports
+from pages.ui.navigation import TITLES
+
+LESSONS = {path: import_module(f"pages.{path}").LESSON for path in TITLES}
+VIEWS = [(path, view.key) for path, lesson in LESSONS.items() for view in lesson.views]
+TRIES = [(path, n) for path, lesson in LESSONS.items() for n in range(len(lesson.tries))]
+EXPORTS = [
+    (path, view.key)
+    for path, lesson in LESSONS.items()
+    for n, view in enumerate(lesson.views)
+    if view.result or (lesson.result and n == 0)
+]
+AWKWARD = {
+    "all wall": Grid(("##", "##")),
+    "one cell": Grid((".",)),
+    "walled-in start": Grid((".#..", "##.."), start=(0, 0)),
+    "ice": Grid(("..aH", ".#bG"), slip=0.2),
+    "log": read_world(b"s,a,sp\n<b>x</b>,=1,y\ny,go,<b>x</b>\ny,=1,z\n").log,
+}
+
+
+@pytest.mark.parametrize(("path", "view"), VIEWS)
+def test_every_view_opens_with_its_folds(open_page, path, view):
+    page = open_page(path, view=view)
+    assert not page.app.error and not page.app.warning
+    assert page.app.title[0].value == LESSONS[path].question
+    if LESSONS[path].formulas:
+        page.open_fold("formulas")
+        assert page.figures and any("$" in block.value for block in page.app.markdown)
+    page.open_fold("more")
+    assert not page.app.error and not page.app.warning
+
+
+@pytest.mark.parametrize(("path", "number"), TRIES)
+def test_every_try_this_shows_what_it_promises(open_page, path, number):
+    trial = LESSONS[path].tries[number]
+    page = open_page(path).click(f"try-{number}").click(f"guess-try-{trial.expected}")
+    assert "As you guessed" in page.text
+
+
+@pytest.mark.parametrize(("path", "view"), EXPORTS)
+def test_the_snippet_gives_the_csv_and_the_csv_holds_the_settings(
+    open_page, monkeypatch, path, view
+):
+    written, original = [], exports.csv_text
+    monkeypatch.setattr(exports, "csv_text", lambda *a: written.append(original(*a)) or written[-1])
+    monkeypatch.setitem(sys.modules, "wmlab.core", core)
+    page = open_page(path, view=view, seed=5).open_fold("exports")
+    scope = {}
+    exec(page.app.code[-1].value, scope)
+
+    rows = list(csv.DictReader(io.StringIO(written[-1])))
+    for name, text in scope["settings"].as_text().items():
+        assert rows[0][f"setting_{name}"] == text
+    assert rows[0]["setting_seed"] == "5"
+    for column, values in scope["result"].table().items():
+        for row, value in zip(rows, values, strict=True):
+            if isinstance(value, float):
+                assert np.isclose(float(row[column]), value, atol=1e-6)
+            else:
+                assert row[column].lstrip("'") == ("" if value is None else str(value))
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize(
+    "path", [p for p, lesson in LESSONS.items() if lesson.worlds or p == "draw"]
+)
+def test_an_awkward_world_gets_a_result_or_a_reason_and_is_kept(open_page, path, name):
+    code = encode_world(AWKWARD[name])
+    for view in LESSONS[path].views:
+        page = open_page(path, world=code, view=view.key)
+        assert page.figures or page.messages
+        assert "The run failed" not in page.messages and "nan" not in page.text.lower().split()
+        assert "<b>x" not in page.text
+        assert encode_world(page.visit.session.drawing) == code

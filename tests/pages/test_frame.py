@@ -1,0 +1,102 @@
+import sys
+
+import pytest
+
+import core
+from core.experiments.links import encode_world
+from core.worlds.grid import Grid
+from core.worlds.presets import PRESETS
+from pages.ui.exports import inert, snippet
+from pages.ui.text import percent, plain
+
+DRAWING = Grid(("..#.", "a..."), start=(1, 1))
+CODE = encode_world(DRAWING)
+
+
+def address(page):
+    return {k: v[0] if isinstance(v, list) else v for k, v in page.app.query_params.items()}
+
+
+def test_a_damaged_link_is_named_and_the_rest_is_kept(open_page):
+    page = open_page("rollouts", world=CODE, dim="many", beta=7, view="nope", mode="loud")
+    assert all(word in page.messages for word in ("dim", "many", "nope", "loud"))
+    assert page.visit.source == DRAWING and page.visit.settings.beta == 7 and page.figures
+
+
+def test_a_damaged_world_leaves_the_drawing_alone(open_page):
+    page = open_page("draw", world=CODE).go("rollouts", world=CODE[:-9])
+    assert "cut short" in page.messages and page.visit.source == DRAWING
+
+
+def test_the_drawing_and_the_sliders_follow_the_visitor(open_page):
+    page = open_page("rollouts", world=CODE, dim=100).go("step")
+    assert page.visit.source == DRAWING and page.visit.settings.dim == 100
+    page.go("unseen")
+    assert page.visit.world_name == "Torus 9×9"
+    reloaded = open_page("unseen", **address(page)).go("draw")
+    assert reloaded.visit.source == DRAWING
+
+
+def test_try_this_does_not_replace_the_drawing(open_page):
+    page = open_page("rollouts", world=CODE).click("try-0").click("guess-try-0")
+    assert page.visit.source == PRESETS["open-9x9"][1]
+    assert open_page("rollouts", **address(page)).visit.session.drawing == DRAWING
+
+
+def test_visitors_do_not_see_each_others_worlds(open_page):
+    first = open_page("rollouts", world=CODE)
+    assert open_page("rollouts").visit.world.n_states == 81 and first.visit.world.n_states == 7
+
+
+def test_embed_shows_one_figure_and_the_chosen_controls(open_page):
+    page = open_page("rollouts", mode="embed", controls="beta,horizon")
+    assert [slider.label for slider in page.app.select_slider] == ["Sharpness β", "Horizon"]
+    assert page.figures and not page.app.title and not page.app.button
+
+
+def test_costly_settings_are_refused_with_the_reason(open_page):
+    big = encode_world(Grid(("." * 32,) * 32))
+    page = open_page("rollouts", world=big, dim=8192, rollouts=2000, horizon=128, repeats=100)
+    assert "would take about" in page.messages and not page.figures
+
+
+def test_stop_and_run_again(open_page, monkeypatch):
+    monkeypatch.setattr("pages.ui.work.PATIENCE_SECONDS", 0)
+    page = open_page("sweeps", against="dim", seed=41, repeats=10).click("stop-view")
+    assert "stopped" in page.messages
+    assert page.click("again-view").app.get("progress")
+    job = next(iter(page.visit.session.errands.jobs.values()))
+    page.go("draw")
+    assert job.ended.wait(60) and job.state == "stopped"
+
+
+def test_a_world_too_large_for_a_link_offers_its_file(open_page):
+    page = open_page("rollouts", budget=0)
+    rows = "".join(f"{n},go,{n * n % 97}\n" for n in range(97)) * 30
+    page.visit.session.set_drawing(core.read_world(f"s,a,sp\n{rows}".encode()).log)
+    page.app.session_state["share"] = True
+    assert "too large for a link" in page.run().messages and "world" not in address(page)
+    assert page.app.get("download_button")
+
+
+def test_the_snippet_rebuilds_a_drawn_world(open_page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "wmlab.core", core)
+    scope = {}
+    exec(snippet(open_page("rollouts", world=CODE).visit), scope)
+    assert scope["world"].grid == DRAWING
+
+
+def test_draw_points_out_what_cannot_be_reached(open_page):
+    page = open_page("draw", world=encode_world(Grid((".#..",), start=(0, 0))))
+    assert page.figures[0][0]["unreachable"] == [[0, 2], [0, 3]] and "2 cells" in page.text
+
+
+def test_users_text_stays_text():
+    assert plain("![x](a) $y$ <i>") == r"\!\[x\](a) \$y\$ \<i\>"
+    assert "://" not in plain("http://example.org") and ":smile" not in plain(":smile:")
+    assert [inert(value) for value in ("=1+1", " @x", "a", -1)] == ["'=1+1", "' @x", "a", -1]
+
+
+@pytest.mark.parametrize(("share", "text"), [(1, "100%"), (0.998, "99.8%"), (0.002, "0.2%")])
+def test_percentages_do_not_round_to_certainty(share, text):
+    assert percent(share) == text

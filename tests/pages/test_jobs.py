@@ -1,0 +1,68 @@
+import time
+
+import pytest
+
+from core.experiments.cache import Cache, fingerprint
+from pages.ui import jobs
+from pages.ui.jobs import Job, Pool, Watcher
+from tests.pages.slow_work import die, refuse, until_file
+
+
+def job(function, *args, seconds=1):
+    return Job(fingerprint((function, *args)), function, args, seconds)
+
+
+def eventually(condition):
+    for _ in range(3000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+@pytest.fixture
+def gate(tmp_path):
+    yield tmp_path / "gate"
+    (tmp_path / "gate").touch()
+
+
+def test_visitors_share_a_job_and_stop_detaches_only_one(gate):
+    pool, first, second = Pool(1, Cache(2**20)), Watcher(), Watcher()
+    shared = pool.submit(job(until_file, str(gate)), first)
+    assert pool.submit(job(until_file, str(gate)), second) is shared
+    pool.release(shared, first)
+    assert eventually(lambda: shared.partial == "halfway")
+    gate.touch()
+    assert shared.ended.wait(30) and shared.done
+    assert pool.submit(job(until_file, str(gate)), first).result == shared.result
+
+
+def test_jobs_queue_and_an_abandoned_one_stops(gate, tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0.05)
+    pool, leaver = Pool(1, Cache(2**20)), Watcher()
+    running = pool.submit(job(until_file, str(gate)), leaver)
+    assert eventually(lambda: running.state == "running")
+    own = pool.submit(job(until_file, str(gate) + "2"), leaver)
+    other = pool.submit(job(until_file, str(tmp_path)), Watcher())
+    assert [pool.place(each) for each in (running, other, own)] == [0, 1, 2]
+    leaver.connected = lambda: False
+    assert other.ended.wait(30) and own.ended.wait(30)
+    assert (running.state, own.state, other.state) == ("stopped", "stopped", "done")
+
+
+def test_long_jobs_leave_a_worker_for_short_ones(gate, tmp_path):
+    pool, greedy = Pool(2, Cache(2**20)), Watcher()
+    long = [pool.submit(job(until_file, f"{gate}{n}", seconds=100), greedy) for n in range(3)]
+    assert pool.submit(job(until_file, str(tmp_path)), Watcher()).ended.wait(30)
+    assert [each.state for each in long] == ["running", "waiting", "waiting"]
+    for each in reversed(long):
+        pool.release(each, greedy)
+    assert all(each.ended.wait(30) for each in long)
+
+
+def test_a_dead_worker_and_a_refusal_are_reported_and_the_next_job_runs(tmp_path):
+    pool, outcomes = Pool(1, Cache(2**20)), []
+    for each in (job(die), job(refuse), job(until_file, str(tmp_path))):
+        assert pool.submit(each, Watcher()).ended.wait(30)
+        outcomes.append((each.state, each.error[:18]))
+    assert outcomes == [("failed", "The worker process"), ("failed", "Too large."), ("done", "")]
