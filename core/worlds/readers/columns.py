@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Ints
 from ...errors import InputError, quoted
 from .tables import Column
+from .text import plain_number
 from .values import parse_flag, parse_weight
 
 NEEDED = ("state", "action", "next_state")
@@ -129,7 +130,10 @@ def roles_by_value(columns: dict[int, Column], chosen: Roles) -> Roles:
 
 def _needed_roles(columns: dict[int, Column]) -> Roles:
     index: dict[str, int] = {}
-    own = [[index.setdefault(v.strip(), len(index)) for v in c.values] for c in columns.values()]
+    own = [
+        [index.setdefault(plain_number(v.strip()), len(index)) for v in c.values]
+        for c in columns.values()
+    ]
     labels = [set(values) for values in own]
     cells = [np.array(values)[c.codes] for values, c in zip(own, columns.values(), strict=True)]
 
@@ -151,7 +155,8 @@ def _needed_roles(columns: dict[int, Column]) -> Roles:
     if len(candidates) != 1:
         return {}
     state, next_state = candidates[0]
-    if chained(next_state, state) > max(0.6, chained(state, next_state) + 0.2):
+    backward = chained(next_state, state) > max(0.6, chained(state, next_state) + 0.2)
+    if backward and len(cells[0]) >= 10:
         return {}  # either the columns or the rows run backward
     roles: Roles = {state: "state", next_state: "next_state"}
     if len(columns) == 3 or state + 1 < next_state:
@@ -163,17 +168,24 @@ def _extra_role(column: Column, pair: Ints, taken: set[str | None]) -> str | Non
     values = [value.strip().lower() for value in column.values]
     if set(values) <= {"true", "false"}:
         return "ignore" if "done" in taken else "done"
-    try:
-        weights = np.array([parse_weight(value) for value in values])
-    except ValueError:
-        return "ignore"
     if "probability" not in taken:
-        if np.allclose(np.bincount(pair, weights[column.codes]), 1, atol=0.02):
+        # Judged by most of the pairs, so that one spoiled cell is reported, not passed over.
+        weights = np.array([_weight_or_nan(value) for value in values])
+        adds_up = np.abs(np.bincount(pair, weights[column.codes]) - 1) <= 0.02
+        fractions = ((weights > 0) & (weights < 1)).any()
+        if adds_up.all() or (fractions and adds_up.mean() > 0.7):
             return "probability"
-        if weights.min() > 0 and len(values) > 1:
-            return None  # a count, or a reward
+        if len(values) > 1 and (fractions or (weights > 0).all()):
+            return None  # a weight, or a reward
     try:
         flags = {parse_flag(value) for value in values}
     except ValueError:
         return "ignore"
     return None if len(flags) == 2 and "done" not in taken else "ignore"  # done, or a reward
+
+
+def _weight_or_nan(text: str) -> float:
+    try:
+        return parse_weight(text)
+    except ValueError:
+        return np.nan

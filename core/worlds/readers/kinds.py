@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from .columns import NEEDED, roles_by_name
-from .maps import MOST_TITLES, moving_ai_header, separated_cells, without_titles
+from .maps import MOST_TITLES, minigrid_top, moving_ai_header, separated_cells, without_titles
 from .symbols import SPACE, WALLS
 from .tables import HEAD_ROWS, find_separator, json_start
 from .text import MAX_LINE, head
@@ -19,7 +19,7 @@ def kind_of(text: str) -> str | None:
     if json_start(text) is not None and text.find("\n", 0, MAX_LINE) < 0 < len(text) - MAX_LINE:
         return "log"  # one long line of JSON
     found = head(text, HEAD_ROWS)
-    if moving_ai_header(found):
+    if moving_ai_header(found) or minigrid_top(found) is not None:
         return "map"
     for _, line in found[:MOST_TITLES]:
         roles = roles_by_name(re.split("[,;\t|]", line[:2000]), {})
@@ -31,8 +31,7 @@ def kind_of(text: str) -> str | None:
     if rows is None:
         words = any(re.search(r"\w", line) for _, line in body)
         drawn = sum(line.count(wall) for _, line in body for wall in WALLS + "+") >= len(body)
-        minigrid = body[0][1].strip().upper().startswith("WGWG")
-        return "log" if words and not drawn and not minigrid and find_separator(body) else "map"
+        return "log" if words and not drawn and find_separator(body) else "map"
 
     counts = Counter(symbol for _, row in rows for symbol in row)
     height, width = len(rows), max(len(row) for _, row in rows)

@@ -126,6 +126,11 @@ def _labels(
     words = [label for label in labels if not is_number(label)]
     if len(words) < len(labels) and words and {word.lower() for word in words} <= _NO_NUMBER:
         raise InputError(f"Line {line_of(words[0])}: {quoted(words[0])} marks a missing value.")
+    if 0 < len(words) <= len(labels) / 10:
+        reading.notes.append(
+            f"Line {line_of(words[0])}: {quoted(words[0])} is kept as a label of its own, "
+            "though nearly all the others are numbers."
+        )
 
     spellings = defaultdict(list)
     for label in labels:

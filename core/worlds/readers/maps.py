@@ -39,10 +39,10 @@ def read_map(reading: Reading, text: str, chosen: Legend, suffix: str = "") -> N
     first_line: dict[str, int] = {}
     for (number, _), row in zip(sheet.rows, reading.cells, strict=True):
         first_line |= {symbol: number for symbol in dict.fromkeys(row) if symbol not in first_line}
-        if len(first_line) > MAX_SYMBOLS:
+        if len(first_line) > MAX_SYMBOLS or max(map(len, first_line)) > symbols.LONGEST_SYMBOL:
             raise InputError(
                 f"Line {number}: this is not a map, which has at most {MAX_SYMBOLS} different "
-                "symbols, and not a log, which has columns for state, action and next state."
+                "short symbols, and not a log, which has columns for state, action and next state."
             )
 
     legend = sheet.legend | chosen
@@ -50,7 +50,7 @@ def read_map(reading: Reading, text: str, chosen: Legend, suffix: str = "") -> N
     if absent := [symbol for symbol in chosen if symbol not in first_line]:
         reading.notes.append(f"The map has no {quoted(absent[0])}, so its meaning was not used.")
     if unknown := [symbol for symbol in first_line if symbol not in legend]:
-        example = ",".join(f"{symbol[:40]}=floor" for symbol in unknown)
+        example = ",".join(f"{symbol}=floor" for symbol in unknown)
         raise Question(
             _ask_about(unknown, first_line[unknown[0]]),
             f"--symbols {shlex.quote(example)} (meanings: {', '.join(MEANINGS)})",
@@ -80,8 +80,9 @@ def _grid(reading: Reading, legend: Legend) -> Grid:
     ]
     if len(starts) > 1:
         reading.notes.append(f"There are {len(starts):,} starts, so a walk may start anywhere.")
-    rows = tuple("".join(MEANINGS[legend[symbol]] for symbol in row) for row in reading.cells)
-    return Grid(rows, start=starts[0] if len(starts) == 1 else None)
+    sketch = reading.sketch()
+    assert sketch is not None
+    return Grid(sketch.rows, start=starts[0] if len(starts) == 1 else None)
 
 
 def _check_sides(height: int, width: int) -> None:
@@ -93,7 +94,7 @@ def _cut(text: str, suffix: str, notes: list[str]) -> _Sheet:
     found = head(text, MAX_SIDE + 2 * MOST_TITLES + 1)
     if len(found) > MAX_SIDE + 2 * MOST_TITLES:
         _check_sides(sum(1 for _ in filled_lines(text)), len(found[-1][1]))
-    if sheet := _moving_ai(found):
+    if sheet := _moving_ai(found) or _minigrid(found):
         return sheet
     body = without_titles(found)
     if skipped := sorted(set(found) - set(body)):
@@ -107,9 +108,6 @@ def _cut(text: str, suffix: str, notes: list[str]) -> _Sheet:
     if rows := separated_cells(body):
         return _with_legend(rows, suffix, separated=True)
     indent = min(len(line) - len(line.lstrip()) for _, line in body)
-    if re.fullmatch("(WG){3,}", body[0][1].strip().upper()):
-        rows = [(n, list(map(symbol_name, re.findall("..?", line[indent:])))) for n, line in body]
-        return _Sheet("MiniGrid printout", rows, symbols.minigrid_legend(_count(rows)))
     width = max(len(line) for _, line in body)
     _check_sides(len(body), width - indent)
     if tabbed := next((n for n, line in body if "\t" in line[indent:]), None):
@@ -176,6 +174,21 @@ def _moving_ai(found: list[Line]) -> _Sheet | None:
     return _Sheet("Moving AI map", rows, symbols.MOVING_AI)
 
 
+def minigrid_top(found: list[Line]) -> int | None:
+    """Where in `found` the top wall of a MiniGrid printout is."""
+    tops = (re.fullmatch(r"\s*(WG){3,}", line.upper()) for _, line in found[:MOST_TITLES])
+    return next((place for place, top in enumerate(tops) if top), None)
+
+
+def _minigrid(found: list[Line]) -> _Sheet | None:
+    if (top := minigrid_top(found)) is None:
+        return None
+    indent = len(found[top][1]) - len(found[top][1].lstrip())
+    _check_sides(len(found) - top, max(len(line) - indent for _, line in found[top:]) // 2)
+    rows = [(n, list(map(symbol_name, re.findall("..?", s[indent:])))) for n, s in found[top:]]
+    return _Sheet("MiniGrid printout", rows, symbols.minigrid_legend(_count(rows)))
+
+
 def without_titles(found: list[Line]) -> list[Line]:
     """The lines left after the text above and below a map, and a line that gives its size."""
     drawn = [place for place, (_, line) in enumerate(found) if not _is_text(line)]
@@ -202,9 +215,10 @@ def _is_text(line: str) -> bool:
 def separated_cells(body: list[Line]) -> list[Row] | None:
     """The rows of a map whose cells are set apart by commas, semicolons, tabs or spaces."""
     if all(re.search(r"[\[\]]", line) for _, line in body):  # a Python list, or numpy's printout
-        bare = [(n, re.sub(r"^.*\[|\].*$", "", line).replace("'", '"')) for n, line in body]
+        parts = [(n, part) for n, line in body for part in re.split(r"\][\s,]*\[", line)]
+        bare = [(n, p.rpartition("[")[2].partition("]")[0].replace("'", '"')) for n, p in parts]
         body = [(n, line) for n, line in bare if line.strip()] or body
-    for separator in ",;\t ":
+    for separator in ";\t, ":
         if sum(separator in line.strip() for _, line in body) <= len(body) / 2:
             continue
         if (widest := max(len(line) for _, line in body)) > 30 * MAX_SIDE:

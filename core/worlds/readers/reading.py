@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..grid import Grid
 from ..world import Log
+from .symbols import MEANINGS
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Reading:
     source: Grid | Log | None = None
     problem: str = ""
     fix: str = ""  # the flag that would settle the problem, if it is a question
+
+    def sketch(self) -> Grid | None:
+        """A map as far as it is understood, with floor for the symbols that are not."""
+        if self.kind != "map" or not self.parts:
+            return None
+        tiles = {part.name: MEANINGS[part.meaning or "floor"] for part in self.parts}
+        return Grid(tuple("".join(map(tiles.__getitem__, row)) for row in self.cells))
 
 
 class Question(Exception):

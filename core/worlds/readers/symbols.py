@@ -7,6 +7,7 @@ from ...errors import InputError, quoted
 from ..grid import COLORS, FLOOR, GOAL, HOLE, WALL
 
 SPACE, MISSING = "space", "missing"  # the names of a blank cell, and of one past a line's end
+LONGEST_SYMBOL = 40
 
 # Meaning: the tile that it becomes.
 MEANINGS = {"wall": WALL, "floor": FLOOR, "start": FLOOR, "goal": GOAL, "hole": HOLE} | {
@@ -56,13 +57,14 @@ def typed_legend(counts: Counter[str], inner_spaces: bool) -> Legend:
 
 def symbol_name(cell: str) -> str:
     """A cell as a legend names it. Letter case never matters."""
-    return cell.strip().upper() or SPACE
+    name = cell.strip().lower() or SPACE
+    return name if name in (SPACE, MISSING) else cell.strip().upper()
 
 
 def parse_symbols(text: str) -> Legend:
     """The legend in an override such as `0=wall,1=floor,space=floor`."""
     legend, position = {}, 0
-    entry = re.compile(r"(.{1,40}?)=\s*(\w+)\s*(?:[,;]|$)")
+    entry = re.compile(rf"(.{{1,{LONGEST_SYMBOL}}}?)=\s*(\w+)\s*(?:[,;]|$)")
     while position < len(text.rstrip()):
         found = entry.match(text, position)
         if not found or found[2].lower() not in MEANINGS:
@@ -70,7 +72,6 @@ def parse_symbols(text: str) -> Legend:
                 f"Cannot read the symbols {quoted(text[position:])}. Write SYMBOL=MEANING, joined "
                 f"by commas, with the meanings {', '.join(MEANINGS)}."
             )
-        word = found[1].strip().lower()
-        legend[word if word in (SPACE, MISSING) else symbol_name(found[1])] = found[2].lower()
+        legend[symbol_name(found[1])] = found[2].lower()
         position = found.end()
     return legend

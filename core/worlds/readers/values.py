@@ -1,6 +1,7 @@
 """The values in a log's cells. Each parser raises `ValueError` with the rest of a sentence."""
 
 import re
+import unicodedata
 
 from .text import plain_number
 
@@ -9,6 +10,7 @@ MAX_WEIGHT = 1e12
 
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "done", "wahr", "vrai"), True)
 _FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "", "falsch", "faux"), False)
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
 _SPOILED = re.compile(r"nan|<na>|#n/a|#name\?|#(div/0|value|ref|num|null)!", re.IGNORECASE)
 
 
@@ -18,8 +20,6 @@ def parse_label(text: str) -> str:
         raise ValueError("is empty")
     if "\n" in text:
         raise ValueError("runs over several lines; a quote may be left open")
-    if len(text) > MAX_LABEL:
-        raise ValueError(f"has {len(text):,} characters; the limit is {MAX_LABEL}")
     if re.search(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]", text):
         raise ValueError("has a character that is not text")
     if _SPOILED.fullmatch(text):
@@ -27,8 +27,11 @@ def parse_label(text: str) -> str:
     rounded = re.fullmatch(r"[0-9][.,]([0-9]+)[eE]\+([0-9]{2})", text)
     if rounded and int(rounded[2]) > max(10, len(rounded[1])):
         raise ValueError("is a long id that a spreadsheet has rounded; export it as text")
+    text = unicodedata.normalize("NFC", text).translate(_FULL_WIDTH)
     if text[0] in "([":
-        return re.sub(r" ?, ?", ", ", re.sub(r"(?<=[(\[]) | (?=[)\]])", "", " ".join(text.split())))
+        text = re.sub(r"(?<=[(\[,]) | (?=[)\],])", "", " ".join(text.split())).replace(",", ", ")
+    if len(text) > MAX_LABEL:
+        raise ValueError(f"has {len(text):,} characters; the limit is {MAX_LABEL}")
     return plain_number(text)
 
 
