@@ -1,0 +1,44 @@
+"""A share with its standard error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float | None  # None if there was nothing to score
+    error: float | None  # None with fewer than two cases
+    cases: int
+    left_out: int = 0  # cases that offered nothing to score
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Two standard errors either way, within 0 and 1."""
+        if self.mean is None or self.error is None:
+            return None
+        return max(0, self.mean - 2 * self.error), min(1, self.mean + 2 * self.error)
+
+    @property
+    def share_left_out(self) -> float:
+        return self.left_out / max(self.cases + self.left_out, 1)
+
+
+def mean_of(scores: Floats | Bools) -> Estimate:
+    """The mean of one score per independent case. NaN leaves a case out."""
+    scored = ~np.isnan(scores)
+    return ratio_of(np.where(scored, scores, 0), scored.astype(int))
+
+
+def ratio_of(hits: Floats | Ints, tries: Ints) -> Estimate:
+    """Total hits over total tries. Tries within one case (a route, say) need not be independent."""
+    cases, left_out = int((tries > 0).sum()), int((tries == 0).sum())
+    if cases == 0:
+        return Estimate(None, None, 0, left_out)
+    mean = float(hits.sum() / tries.sum())
+    if cases == 1:
+        return Estimate(mean, None, 1, left_out)
+    spread = np.square(hits - mean * tries).sum() * cases / (cases - 1)
+    return Estimate(mean, float(np.sqrt(spread) / tries.sum()), cases, left_out)

@@ -1,0 +1,201 @@
+"""The measures are proved on models whose map is known, and against enumeration."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from core.evidence import myhill_nerode as tests
+from core.evidence.detours import ARRIVED, WALL, WANDERED, believed_map, drive, drive_trip
+from core.evidence.estimates import mean_of, ratio_of
+from core.evidence.failures import merged_states, split_state
+from core.experiments.coherence import MAP_TESTS, RATES, score_navigator
+from core.networks.navigation import END, NONE, answer_chances, navigation
+from core.networks.navigators import last_move, moved_wall, true_world
+from core.networks.route_training import route_rnn
+from core.networks.transformer import random_transformer
+from core.worlds.grid import Grid
+from core.worlds.presets import preset
+from core.worlds.world import grid_world
+
+TINY = navigation(grid_world(Grid(("...", ".#.", "..#"))))
+WALLED = navigation(preset("walled-5x5"))
+WORLDS = {
+    "open": preset("open-5x5"),
+    "walled": preset("walled-5x5"),
+    "torus": grid_world(Grid(("....",) * 3, wrap=True)),
+    "islands and holes": grid_world(Grid(("..H#..", ".G.#..", "...#.#"))),
+}
+
+
+def rng():
+    return np.random.default_rng(0)
+
+
+def score(model, task):
+    return score_navigator(model, task, 0.5, seed=0, probes=False)
+
+
+def picky_rnn(task):
+    """Untrained, but sure enough of itself to reject some tokens."""
+    network = route_rnn(task, 8, rng())
+    return network.with_weights(network.weights | {"readout": 12 * network.weights["readout"]})
+
+
+@pytest.mark.parametrize("name", WORLDS)
+def test_the_true_world_scores_1(name):
+    task = navigation(WORLDS[name])
+    scores = score(true_world(task), task)
+    assert [scores.measures[m].mean for m in (*MAP_TESTS, "next_token", "next_token_random")] == [
+        1
+    ] * 5
+    assert [scores.valid(rate).mean for rate in RATES] == [1] * len(RATES)
+    assert scores.loss == pytest.approx(scores.floor, abs=1e-4)
+
+
+def test_either_half_of_the_true_world_fails_a_test():
+    assert score(true_world(WALLED, 0), WALLED).measures["distinction_recall"].mean < 0.5
+    aimless = score(true_world(WALLED, 1), WALLED).outcomes[0]
+    assert aimless["wandered"].mean > 0.5 and aimless["wall"].mean == 0
+
+
+def test_the_last_move_model_is_caught_though_it_compresses():
+    scores = score(last_move(WALLED, rng()), WALLED)
+    assert scores.measures["compression"].mean > 0.9
+    assert scores.measures["distinction_recall"].mean < 0.05 and scores.valid(0).mean < 0.05
+    assert scores.measures["distinction_precision"].share_left_out > 0.9
+
+
+@pytest.mark.parametrize("name", ["open", "walled"])
+def test_one_moved_wall_is_caught(name):
+    task = navigation(WORLDS[name])
+    scores = score(moved_wall(task), task)
+    for found in (*(scores.measures[m] for m in MAP_TESTS), scores.valid(0.5)):
+        assert found.mean + 3 * found.error < 1
+
+
+def is_legal(task, prefix, suffix):
+    cell = prefix.cells[0, -1]
+    for place, token in enumerate(suffix):
+        if END in suffix[:place] or not task.legal[cell, prefix.destination[0], token]:
+            return False
+        cell = task.leads_to[cell, token]
+    return True
+
+
+def is_accepted(model, prefix, suffix):
+    chances = answer_chances(model.forward(np.array([[*prefix.inputs[0], *suffix]])))[0]
+    return all(chances[-len(suffix) - 1 + i, t] > tests.EPSILON for i, t in enumerate(suffix))
+
+
+def test_the_boundary_and_recall_match_enumeration():
+    first, second = tests.different_state_pairs(TINY, 25, 3, rng())
+    model = picky_rnn(TINY)
+    owner, found = tests.true_boundary(TINY, first, second)
+    recall = tests.boundary_recall(model, TINY, first, second)[0]
+    every = [suffix for length in range(1, 6) for suffix in product(range(5), repeat=length)]
+    for pair in range(len(first)):
+        one, other = first[[pair]], second[[pair]]
+        apart = {s for s in every if is_legal(TINY, one, s) and not is_legal(TINY, other, s)}
+        minimal = [s for s in apart if s[:-1] not in apart]
+        assert sorted(tuple(s[s != NONE]) for s in found[owner == pair]) == sorted(minimal)
+        drawn = [is_accepted(model, one, s) and not is_accepted(model, other, s) for s in minimal]
+        assert recall[pair] == pytest.approx(np.mean(drawn) if drawn else np.nan, nan_ok=True)
+    assert 0 < np.nanmean(recall) < 1
+
+
+def slow_precision(model, one, other, draws):
+    """One suffix at a time, with no memory kept between tokens."""
+    verdicts = []
+    for _ in range(tests.SUFFIXES):
+        suffix = ()
+        while END not in suffix and len(suffix) < 60:
+            chances = answer_chances(model.forward(np.array([[*one.inputs[0], *suffix]])))[0, -1]
+            chances = np.where(chances > tests.EPSILON, chances, 0).astype(float)
+            suffix += (draws.choice(5, p=chances / chances.sum()),)
+            if not is_accepted(model, other, suffix):
+                verdicts.append(is_legal(TINY, one, suffix) and not is_legal(TINY, other, suffix))
+                break
+    return len(verdicts), sum(verdicts)
+
+
+def test_batched_sampling_matches_a_plain_loop():
+    model, draws = moved_wall(TINY), rng()
+    first, second = tests.different_state_pairs(TINY, 12, 2, rng())
+    slow = np.array([slow_precision(model, first[[i]], second[[i]], draws) for i in range(12)])
+    fast = np.sum(tests._rejections(model, TINY, first, second, rng()), axis=2).T
+    assert 0 < slow[:, 1].sum() < slow[:, 0].sum()
+    assert np.abs(fast - slow).max() <= 10 and np.abs((fast - slow).sum(axis=0)).max() <= 20
+
+
+def test_compression_pairs_differ_but_share_their_state():
+    first, second = tests.same_state_pairs(WALLED, 50, 2, rng())
+    assert len(first) == 50 and (first.inputs != second.inputs).any(axis=1).all()
+    assert (first.cells[:, -1] == second.cells[:, -1]).all()
+    assert (first.destination == second.destination).all()
+
+
+def test_detours_come_at_their_rate_and_leave_room_to_arrive():
+    task = navigation(preset("torus-9x9"))  # every cell offers another move
+    trips = task.sample_trips(2000, rng())
+    drives = drive(true_world(task), task, trips, 0.3, rng())
+    moves = np.isin(drives.routes.tokens[:, :12], range(4))
+    assert drives.forced[:, :12][moves].mean() == pytest.approx(0.3, abs=0.02)
+    assert not drives.forced[drives.routes.tokens == END].any()
+    assert drive(true_world(task), task, trips, 1, rng()).share(ARRIVED).mean == 1
+
+
+def test_the_believed_map_shows_just_the_wall_that_moved():
+    drives = drive(moved_wall(WALLED), WALLED, WALLED.trips, 0, rng())
+    believed = believed_map(WALLED, drives)
+    cell, move = np.nonzero(believed.illegal[:, :END])
+    offsets = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+    aimed = WALLED.world.cells[cell] + offsets[move]
+    assert [1, 2] in aimed.tolist()  # the wall that it believes to be floor
+    assert believed.illegal[:, :END].sum() == (drives.outcome == WALL).sum()
+    true = believed_map(WALLED, drive(true_world(WALLED), WALLED, WALLED.trips, 0.5, rng()))
+    assert not true.illegal.any() and not true.overshot.any()
+
+
+def test_a_forced_opening_is_followed():
+    drives = drive_trip(true_world(TINY), TINY, 0, 2, opening=(1, 1))
+    assert drives.routes.tokens.tolist() == [[1, 1, 0, 0, 3, 3, END]]
+    assert drives.forced.sum() == 2 and drives.outcome == ARRIVED
+    assert drive_trip(true_world(TINY, 1), TINY, 0, 2, ()).outcome == WANDERED
+
+
+def test_failures_are_real_and_the_true_world_has_none():
+    assert split_state(true_world(WALLED), WALLED, rng()) is None
+    assert merged_states(true_world(WALLED), WALLED, rng()) is None
+    model = picky_rnn(WALLED)
+    split, merged = split_state(model, WALLED, rng()), merged_states(model, WALLED, rng())
+    assert len(set(split.prefixes.cells[:, -1])) == 1
+    assert [is_accepted(model, split.prefixes[[i]], (split.token,)) for i in (0, 1)] == [
+        True,
+        False,
+    ]
+    assert [is_legal(WALLED, merged.prefixes[[i]], (merged.token,)) for i in (0, 1)] == [
+        True,
+        False,
+    ]
+    assert all(is_accepted(model, merged.prefixes[[i]], (merged.token,)) for i in (0, 1))
+
+
+def test_a_transformer_is_scored_through_the_same_interface():
+    model = random_transformer(TINY.n_tokens, hidden=8, layers=1, heads=2, context=70, rng=rng())
+    scores = score_navigator(model, TINY, 0.5, seed=0)
+    assert scores.valid(0).mean < 0.3 and scores.measures["distinction_recall"].mean < 0.1
+    assert scores.loss > scores.floor and 0 < scores.measures["probe"].mean < 1
+
+
+def test_standard_errors_match_the_spread_of_repeats():
+    draws = rng()
+    values = draws.random(50)
+    assert mean_of(values).error == pytest.approx(values.std(ddof=1) / 50**0.5)
+    assert mean_of(np.array([np.nan, 1, 0])).left_out == 1
+    assert mean_of(np.array([np.nan])).mean is None
+    # Whole routes succeed or fail together, so counting their tokens as cases would mislead.
+    tries = draws.integers(1, 20, size=(500, 80))
+    found = [ratio_of(row * (draws.random(80) < 0.7), row) for row in tries]
+    spread = np.std([estimate.mean for estimate in found])
+    assert np.mean([estimate.error for estimate in found]) == pytest.approx(spread, rel=0.1)
