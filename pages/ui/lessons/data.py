@@ -1,0 +1,302 @@
+"""Your own data: take a file or pasted text, show how it was read, and let that be corrected."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from core.errors import InputError
+from core.experiments.links import encode_world
+from core.experiments.settings import Settings, choice
+from core.worlds.grid import Grid
+from core.worlds.loading import build_world, understand
+from core.worlds.readers.columns import OPTIONS, ROLES
+from core.worlds.readers.reading import Reading
+from core.worlds.readers.symbols import MEANINGS, MISSING, SPACE
+from core.worlds.readers.text import MAX_ROWS
+from core.worlds.world import MAX_ACTIONS, MAX_STATES, World
+
+from .. import figures as fig
+from ..controls import bound, control
+from ..navigation import page
+from ..profile import MB, PROFILE
+from ..share import world_download
+from ..text import count, plain
+from ..visit import Visit
+from .data_examples import EXAMPLES
+
+OWN = "own"
+MOST_DRAWN, MOST_LETTERED = 12_000, 300  # cells
+KINDS = {"map": "a map", "log": "a log"}
+QUESTIONS = {"header": "The first row is", "case": "“a” and “A” are"}
+ANSWERS = {"yes": "a header", "no": "data", "merge": "the same", "keep": "different"}
+LIMITS = f"""
+**Maps** can be typed grids, 0/1 matrices, Moving AI maps, Pacman layouts, FrozenLake maps or
+MiniGrid printouts. **Logs** can be CSV, TSV or JSON Lines. A file saved from this lab opens too.
+
+Only the layout or the transitions are read. Rewards, keys, doors and ghosts are left out, moves
+are never diagonal, and walls drawn between cells cannot be shown. A log has no grid, so it runs on
+Rollouts and Sweeps, and not on the network pages.
+
+The limits are {MAX_STATES:,} states, {MAX_ACTIONS} actions, {MAX_ROWS:,} rows and
+{PROFILE.upload_bytes // MB} MB. Your file stays in this server's memory, and is never saved.
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSettings(Settings):
+    example: str = choice(
+        "maze",
+        {name: label for name, (label, _) in EXAMPLES.items()} | {OWN: "My own file or text"},
+        "Start from",
+        "An example of each format. Edit it, paste over it, or upload a file.",
+    )
+
+
+@dataclass
+class Draft:
+    """A file that is being looked at, with the visitor's corrections. It is not yet the world."""
+
+    data: bytes
+    name: str = ""  # of an uploaded file; empty for text
+    kind: str | None = None
+    meanings: dict[str, str] = field(default_factory=dict)  # by symbol, or by column number
+    options: dict[str, str] = field(default_factory=dict)
+    _read: tuple[dict[str, str], Reading, World | None] | None = None
+
+    def overrides(self) -> dict[str, str]:
+        """The corrections as `--symbols` or `--columns` would give them."""
+        if self.kind == "map":
+            return {"symbols": ",".join(f"{k}={v}" for k, v in self.meanings.items())}
+        pairs = [*((role, number) for number, role in self.meanings.items()), *self.options.items()]
+        return {"columns": ",".join(f"{k}={v}" for k, v in pairs)} if self.kind else {}
+
+    def read(self) -> tuple[Reading, World | None]:
+        """Read once for each set of corrections, since a large file takes a second or two."""
+        if self._read is None or self._read[0] != self.overrides():
+            reading, world = understand(self.data, **self.overrides(), name=self.name), None
+            try:
+                world = None if reading.source is None else build_world(reading.source)
+            except InputError as error:
+                reading.problem = str(error)
+            self._read = self.overrides(), reading, world
+        return self._read[1:]
+
+    def start_over(self, kind: str | None = None) -> None:
+        self.kind, self.meanings, self.options = kind, {}, {}
+
+    def correct(self, place: int, meaning: str) -> None:
+        reading = self.read()[0]
+        self.kind, parts = reading.kind, reading.parts
+        if reading.kind == "map":
+            self.meanings[parts[place].name] = meaning
+            return
+        # The column that had this role takes the other's, so that a swap is one step.
+        old = parts[place].meaning
+        roles = [old if part.meaning == meaning != "ignore" else part.meaning for part in parts]
+        roles[place] = meaning
+        self.meanings = {str(number): role for number, role in enumerate(roles, 1) if role}
+
+    def answer(self, option: str, value: str) -> None:
+        self.kind, self.options[option] = "log", value
+
+
+def current_draft(visit: Visit) -> Draft:
+    example = visit.settings.example
+    text = "" if example == OWN else EXAMPLES[example][1]
+    return visit.session.notes.setdefault(f"data-{example}", Draft(text.encode()))
+
+
+def bring_data(visit: Visit) -> None:
+    draft = current_draft(visit)
+    left, right = st.columns((2, 3), gap="medium")
+    with left:
+        _inputs(visit, draft)
+    with right:
+        if not draft.data and not draft.name:
+            st.info("Paste a map or a log, or upload a file, to see how it is read.")
+            return
+        reading, world = draft.read()
+        _picture(visit, reading)
+        if world is not None:
+            visit.say(_describe(world))
+        else:
+            asked = " Choose below." if reading.fix else " Your world is as it was."
+            (st.info if reading.fix else st.error)(plain(reading.problem + asked))
+        _corrections(draft, reading)
+        _use(visit, reading, world)
+        if reading.notes:
+            visit.note(" ".join(reading.notes))
+        for flag, text in draft.overrides().items():
+            if text and world is not None:
+                visit.note(f"On the command line, add --{flag} {shlex.quote(text)}")
+
+
+def _inputs(visit: Visit, draft: Draft) -> None:
+    notes = visit.session.notes
+
+    def take(data: bytes, name: str = "") -> None:
+        if len(data) > PROFILE.upload_bytes:
+            notes["data-refused"] = len(data)
+            return
+        notes[f"data-{OWN}"] = Draft(data, name)
+        visit.set(example=OWN)
+
+    def uploaded() -> None:
+        if file := st.session_state["data-file"]:
+            take(file.getvalue(), file.name or "file")
+        elif notes.get(f"data-{OWN}", draft).name:
+            del notes[f"data-{OWN}"]
+
+    control(visit, "example")
+    st.text_area(
+        "Type or paste",
+        height=200,
+        placeholder="Showing the uploaded file. Paste here to replace it." if draft.name else "",
+        **bound(
+            "data-text",
+            "" if draft.name else draft.data.decode(),
+            lambda text: take(text.encode(errors="replace")),
+        ),
+    )
+    most = PROFILE.upload_bytes // MB
+    st.file_uploader("Or upload a file", key="data-file", on_change=uploaded, max_upload_size=most)
+    if size := notes.pop("data-refused", None):
+        st.error(f"That has {size:,} bytes; this server's limit is {most} MB.")
+
+
+def _picture(visit: Visit, reading: Reading) -> None:
+    if reading.kind == "log" and reading.parts:
+        _table(reading)
+    grid = reading.source if isinstance(reading.source, Grid) else reading.sketch()
+    if grid is None or grid.shape[0] * grid.shape[1] > MOST_DRAWN:
+        return
+    meanings = {part.name: part.meaning for part in reading.parts}
+    cells = {(r, c): name for r, row in enumerate(reading.cells) for c, name in enumerate(row)}
+    unknown = [cell for cell, name in cells.items() if meanings[name] is None]
+    lettered = {
+        cell: name[:2]
+        for cell, name in cells.items()
+        if meanings[name] in (None, "floor", "start") and name not in (SPACE, MISSING, ".", "0")
+    }
+    layers = [
+        fig.markers("chosen", [grid.start], "start") if grid.start else None,
+        fig.markers("truth", unknown, "no meaning yet", 1.15) if unknown else None,
+        fig.texts(list(lettered), list(lettered.values())) if len(cells) <= MOST_LETTERED else None,
+    ]
+    title = f"{reading.format[0].upper()}{reading.format[1:]}, {grid.shape[0]}×{grid.shape[1]}"
+    visit.figure("preview", fig.board(title, grid, *layers, size=340 if len(cells) > 300 else 260))
+
+
+def _table(reading: Reading) -> None:
+    looks = [
+        {None: "wm-open", "ignore": "wm-unused"}.get(part.meaning, "") for part in reading.parts
+    ]
+    head = "".join(
+        f'<th class="{look}">{escape(part.name[:40])}'
+        f"<small>{_worded(part.meaning or '?')}</small></th>"
+        for part, look in zip(reading.parts, looks, strict=True)
+    )
+    rows = "".join(
+        "<tr>"
+        + "".join(
+            f'<td class="{look}">{escape(cell)}</td>' for cell, look in zip(row, looks, strict=True)
+        )
+        + "</tr>"
+        for row in reading.cells
+    )
+    st.html(
+        f'<div class="wm-rows" tabindex="0"><table>'
+        f"<caption>{escape(reading.format)}: the first rows</caption>"
+        f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
+    )
+
+
+def _worded(meaning: str) -> str:
+    return meaning.replace("_", " ").replace("color", "color ")
+
+
+def _describe(world: World) -> str:
+    if world.log is None:
+        regions = int(world.regions.max()) + 1
+        joined = "all connected" if regions == 1 else f"in {regions:,} separate regions"
+        reach = int(world.reachable.sum())
+        cut = f" Only {reach:,} can be reached from the start." if reach < world.n_states else ""
+        return f"This map has {count(world.n_states, 'open cell')}, {joined}.{cut}"
+    ends = int(world.terminal.sum())
+    return (
+        f"{count(len(world.log.rows), 'row')} give {count(world.n_states, 'state')} and "
+        f"{count(world.n_actions, 'action')}, in {count(int(world.available.sum()), 'pair')}. "
+        + ("Each pair has one outcome." if world.deterministic else "Some have several outcomes.")
+        + (f" Episodes end in {count(ends, 'state')}." if ends else "")
+        + (" The rows are samples, so Rollouts also scores a held-out block." * world.log.sampled)
+    )
+
+
+def _corrections(draft: Draft, reading: Reading) -> None:
+    if reading.kind == "world" or not (reading.kind or reading.fix):
+        return
+    with st.container(horizontal=True, key="meanings", gap="xsmall"):
+        meanings = {name: _worded(name) for name in (MEANINGS if reading.kind == "map" else ROLES)}
+        for place, part in enumerate(reading.parts):
+            name = part.name if part.name in (SPACE, MISSING) else f"“{part.name[:16]}”"
+            key = f"{reading.kind}-{place}"
+            _menu(f"{plain(name)} is", key, meanings, part.meaning, partial(draft.correct, place))
+        for option, value in reading.options.items():
+            answers = {answer: ANSWERS[answer] for answer in OPTIONS[option]}
+            _menu(QUESTIONS[option], option, answers, value, partial(draft.answer, option))
+        _menu("The file is", "kind", KINDS, reading.kind or None, draft.start_over)
+
+
+def _menu(
+    label: str, key: str, labels: dict[str, str], value: str | None, change: Callable[[str], None]
+) -> None:
+    st.selectbox(
+        label,
+        labels,
+        index=None if value is None else 0,
+        format_func=labels.__getitem__,
+        placeholder="Choose",
+        **bound(f"data-{key}", value, lambda new: change(new) if new else None),
+    )
+
+
+def _use(visit: Visit, reading: Reading, world: World | None) -> None:
+    session, draft = visit.session, current_draft(visit)
+    in_use = world is not None and reading.source == session.drawing
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button(
+            "This is your world now" if in_use else "Use this world",
+            key="use-world",
+            type="primary",
+            disabled=world is None or in_use,
+            on_click=session.set_drawing,
+            args=(reading.source,),
+        )
+        if in_use:
+            st.page_link(page("rollouts"), label="Open it in Rollouts →")
+            world_download(visit, "save-world")
+        if draft.kind:
+            st.button("Undo my corrections", key="start-over", on_click=draft.start_over)
+    if in_use and encode_world(session.drawing) is None:
+        st.info("This world is too large for a link. To share it or keep it, save its file.")
+
+
+def _meaning_of(example: str, symbol: str) -> str | None:
+    parts = understand(EXAMPLES[example][1].encode()).parts
+    return next(part.meaning for part in parts if part.name == symbol)
+
+
+def judge_pacman(visit: Visit) -> tuple[int, str]:
+    why = "There G is a ghost, standing on the floor. A symbol's meaning belongs to its format."
+    return int(_meaning_of("pacman", "G") == "floor"), why
+
+
+def judge_unclear(visit: Visit) -> tuple[int, str]:
+    why = (
+        "Alone, X draws walls. Beside # it may mark the treasure, and a wrong guess would not show."
+    )
+    return ["wall", "floor", None].index(_meaning_of("unclear", "X")), why
