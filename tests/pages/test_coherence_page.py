@@ -1,0 +1,37 @@
+import pytest
+
+from core.experiments.coherence import RATES, CoherenceSettings, run_coherence
+from core.worlds.grid import Grid
+from core.worlds.presets import preset
+
+QUICK = {"steps": 30, "hidden": 16}
+
+
+def test_the_chart_shows_the_library_result_and_fills_the_strip(open_page):
+    page = open_page("coherence", world="walled-5x5", coverage=0.3, seed=2, **QUICK)
+    settings = CoherenceSettings(coverage=0.3, seed=2, **QUICK)
+    scores = run_coherence(preset("walled-5x5"), settings).scores
+    drawn = {line["name"]: line["y"] for line in page.figures[0][0]["series"]}
+    assert drawn["Coverage 0.3"] == pytest.approx([scores.valid(rate).mean for rate in RATES])
+    assert "Coherent: no" in page.text and "has not learned" in page.messages
+
+
+def test_a_link_holds_the_trip(open_page):
+    page = open_page(
+        "coherence", view="trip", origin="0.0", destination="0.3", turns="1.1", **QUICK
+    )
+    assert "After 2 forced moves on the way from (0, 0) to (0, 3)" in page.text
+    assert "Left alone" in page.click("clear-turns").text
+
+
+def test_pairs_with_no_route_are_counted(open_page):
+    page = open_page("coherence", **QUICK)
+    page.visit.session.set_drawing(Grid(("...#.",)))
+    page.visit.set_world("mine")
+    assert "6 pairs of cells with no route" in page.run().text
+
+
+def test_a_slippery_world_is_refused_with_an_offer(open_page):
+    page = open_page("coherence", world="frozen-lake", **QUICK)
+    assert "Set slip to 0" in page.messages
+    assert page.click("offer-view").figures
