@@ -1,5 +1,6 @@
 """The two networks of Coherence, and the views that score them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import streamlit as st
@@ -103,8 +104,7 @@ def _bar(name: str, concept: str, estimate: Estimate, gap: bool = False) -> fig.
     return fig.bar(name, concept, estimate.mean, estimate.interval, gap)
 
 
-def detours(visit: Visit) -> None:
-    networks = narrow, broad = both(visit)
+def detour_chart(networks: Sequence[Trained], cursor: Frames | None = None) -> fig.Panel:
     curves = [fig.line("True world", "ceiling", RATES, [1] * len(RATES))]
     for network in networks:
         valid = [network.scores.valid(rate) for rate in RATES]
@@ -112,7 +112,11 @@ def detours(visit: Visit) -> None:
         curves.append(fig.line(network.name, network.concept, RATES, [v.mean for v in valid], band))
     x = fig.axis("Moves replaced by a detour", 0, RATES[-1], percent=True)
     y = fig.share_axis("Trips that stay legal and arrive")
-    chart = fig.lines("Off their own routes", curves, x, y, cursor=Frames(RATES), height=290)
+    return fig.lines("Off their own routes", curves, x, y, cursor=cursor, height=290)
+
+
+def detours(visit: Visit) -> None:
+    networks = narrow, broad = both(visit)
 
     def at(rate: float) -> list[fig.Spec]:
         own = [_bar(f"{n.name}: legal next move", n.concept, n.scores.measures["next_token"])
@@ -130,7 +134,7 @@ def detours(visit: Visit) -> None:
     bars = fig.bars(
         "The usual test, and a harder one", Frames(list(map(at, RATES))), fig.share_axis("")
     )
-    visit.figure("detours", chart, bars, players=[DETOUR_PLAYER])
+    visit.figure("detours", detour_chart(networks, Frames(RATES)), bars, players=[DETOUR_PLAYER])
 
     own = [told(network.scores.measures["next_token"]) for network in networks]
     pushed = [told(network.scores.valid(TELLING_RATE)) for network in networks]
