@@ -41,7 +41,9 @@ def fit_linear_probe(features: Floats, labels: Ints, n_labels: int, iterations: 
     if np.ptp(labels) == 0:
         return constant_probe(features.shape[1], labels, n_labels)
     mean, whitening = _whitening(features)
-    model = _fit(LogisticRegression(max_iter=iterations), (features - mean) @ whitening, labels)
+    rows, repeats = _distinct(features, labels)
+    whitened = (features[rows] - mean) @ whitening
+    model = _fit(LogisticRegression(max_iter=iterations), whitened, labels[rows], repeats)
     weights, bias = _all_labels(model.coef_.T, model.intercept_, model.classes_, n_labels)
     return Probe(whitening @ weights, bias - mean @ whitening @ weights)
 
@@ -93,13 +95,20 @@ def _whitening(features: Floats) -> tuple[Floats, Floats]:
     return mean, (axes / np.sqrt(np.abs(variances) + floor)).astype(np.float32)
 
 
-def _fit(model: Any, features: Floats, labels: Ints) -> Any:
+def _distinct(features: Floats, labels: Ints) -> tuple[Ints, Ints]:
+    """One row for each different example, and how often it occurs: the same fit, on fewer rows."""
+    mixture = np.random.default_rng(0).standard_normal(features.shape[1] + 1)
+    signatures = np.einsum("nf,f->n", features, mixture[1:]) + mixture[0] * labels
+    return np.unique(signatures, return_index=True, return_counts=True)[1:]
+
+
+def _fit(model: Any, features: Floats, labels: Ints, *weights: Ints) -> Any:
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the budget is fixed on purpose
         warnings.filterwarnings("ignore", "The number of unique classes")
-        return model.fit(features.astype(np.float32, copy=False), labels)
+        return model.fit(features.astype(np.float32, copy=False), labels, *weights)
 
 
 def _all_labels(weights: Floats, bias: Floats, seen: Ints, n_labels: int) -> tuple[Floats, Floats]:

@@ -45,8 +45,8 @@ POSITIONS = {"now": "This token", "past": "This and all before", "onward": "This
 
 @dataclass(frozen=True, kw_only=True)
 class EditSettings(TrainSettings):
-    source: Cell | None = cell("True cell", "Where the agent is, as row.column from 0.")  # noqa: RUF009
-    target: Cell | None = cell("Believed cell", "Where the network should believe it is.")  # noqa: RUF009
+    source: Cell | None = cell("True cell", "Where the agent is, as row.column from 0.")
+    target: Cell | None = cell("Believed cell", "Where the network should believe it is.")
     strength: float = number(
         1.0, 0.0, 3, "Strength", "At 1, each edit goes exactly as far as it means to.",
         (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3),

@@ -104,7 +104,7 @@ def run_probe(trained: Trained, asked: Question, report: Report = silent) -> Rea
     probe = _fit(trained, asked, report)
     walks = scoring_walks(task, seed)
     hits, distances = [], []
-    for rows in chunks(len(walks)):
+    for rows in chunks(len(walks), 250):
         report(0.8 + 0.2 * rows.start / len(walks))
         beliefs = probe.probabilities(features_of(trained, asked, walks.tokens[rows]))
         hits.append(beliefs.argmax(axis=-1) == walks.states[rows])

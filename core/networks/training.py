@@ -13,13 +13,14 @@ from .network import Network
 from .optimizer import OptimizerState, Recipe, gradient_norm, initial_state, update
 
 N = TypeVar("N", bound=Network)
+MAX_LOSS = 1000  # nats. Guessing blindly among a million tokens costs 14
 
 # batches(step) gives inputs and targets, both (B, T), for the update after `step` earlier ones.
 Batches = Callable[[int], tuple[Ints, Ints]]
 
 
 class DivergedError(InputError):
-    """The loss or its gradient stopped being a number."""
+    """The loss ran away, or its gradient stopped being a number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,8 @@ def train(
     while optimizer.step < recipe.steps:
         with np.errstate(over="ignore", invalid="ignore"):  # reported below, in plain words
             loss, gradients = network.loss_and_gradients(*batches(optimizer.step))
-            finite = math.isfinite(loss + gradient_norm(gradients))
-        if not finite:
+            sane = loss < MAX_LOSS and math.isfinite(gradient_norm(gradients))
+        if not sane:
             raise DivergedError(
                 f"Training diverged at step {optimizer.step + 1:,}: its numbers grew without "
                 "bound. Try another seed, or a smaller network."

@@ -21,7 +21,8 @@ from ..text import count, percent
 from ..visit import Visit
 from . import networks
 
-AIMED = ("probe", "mean_difference", "patch")
+DIRECTIONS = ("probe", "mean_difference")  # a patch replaces everything, so it singles out nothing
+AIMED = (*DIRECTIONS, "patch")
 PHRASES = {
     "probe": "the probe direction",
     "mean_difference": "the mean difference",
@@ -93,7 +94,7 @@ def _pickers(visit: Visit, task: Task) -> None:
             chances = task.emission[[state]]
             layers = [
                 fig.markers(concept, world.cells[states], scale=0.7),
-                fig.arrows("truth", world.cells[[state]], chances, top=1.15 * chances.max()),
+                fig.arrows("truth", world.cells[[state]], chances, top=1.4 * chances.max()),
             ]
         grid = networks.grid_of(task)
         return fig.board(title, grid, *layers, caption="Click to move", on_click=pick, size=210)
@@ -108,23 +109,31 @@ def _reset_button(visit: Visit) -> None:
     networks.button("Back to the default cells", lambda: visit.set(source=None, target=None))
 
 
-def _footer(visit: Visit, done: EditResult, note: str) -> None:
-    """The evidence, what the edit touched, and the small print of every view."""
-    settings, step = visit.settings, done.telling_step
-    distance = {name: arm.distance[step] for name, arm in done.arms.items()}
-    if done.arms["none"].distance.max() > ALIKE and settings.strength > 0:
-        best = min(("probe", "mean_difference"), key=distance.__getitem__)
-        used = done.works(best, step)
-        finding = (
-            f"An edit takes the error from {percent(distance['none'])} to {percent(distance[best])}"
-        )
-        fades = used and not done.works(best, slice(step + 1, None))
-        visit.evidence("used", used, finding + ", but does not last" * fades)
+def _fill_in_evidence(visit: Visit, done: EditResult) -> None:
+    if done.arms["none"].distance.max() < ALIKE or visit.settings.strength == 0:
+        return  # such an edit tests nothing
+    step = done.telling_step
+    off = {name: arm.distance[step] for name, arm in done.arms.items()}
+    best = min(DIRECTIONS, key=off.__getitem__)
+    used, last = done.works(best, step), step == len(done.truth) - 1
+    fades = used and not last and not done.works(best, slice(step + 1, None))
+    finding = f"An edit takes the error from {percent(off['none'])} to {percent(off[best])}"
+    visit.evidence("used", used, finding + ", but does not last" * fades)
 
+
+def _reach(done: EditResult) -> str:
+    """Which layers and positions of a transformer were edited."""
+    layers = f"layer{'s' * (len(done.layers) > 1)} {' and '.join(map(str, done.layers))}"
+    return f"changes the output of {layers}, {_TOUCHED[done.positions]}"
+
+
+def _footer(visit: Visit, done: EditResult, note: str) -> None:
+    """The evidence, what the edit touched, and the small print."""
+    settings = visit.settings
+    _fill_in_evidence(visit, done)
     where = "The edit changes the RNN's one state, once."
     if settings.model == "transformer":
-        layers = " and ".join(map(str, done.layers))
-        where = f"The edit changes the output of layer {layers}, {_TOUCHED[done.positions]}."
+        where = f"The edit {_reach(done)}."
         control_row(visit, ("layers", "positions"), "reach")
     if len(done.arms["none"].distance) <= settings.roll:
         where += " It rolls only as far as a transformer's training walks go."
@@ -173,17 +182,17 @@ def predicted(visit: Visit) -> None:
 def at_once_verdict(done: EditResult) -> str:
     off = {name: percent(arm.distance[0]) for name, arm in done.arms.items()}
     if done.arms["none"].distance[0] < ALIKE:
-        return "These two cells predict the same next token, so only rolling forward can tell."
-    best = min(AIMED, key=lambda name: done.arms[name].distance[0])
+        return "The prediction fits the believed cell even with no edit. Roll forward to tell more."
+    best = min(DIRECTIONS, key=lambda name: done.arms[name].distance[0])
     return (
         f"Left alone, the prediction is {off['none']} off the truth in the believed cell. The "
-        f"probe direction makes that {off['probe']}, a random edit of the same size {off['random']}, "
-        f"the difference between the two cells' mean states {off['mean_difference']}, and a real "
-        f"state patched in {off['patch']}. "
+        f"probe direction makes that {off['probe']}, a random edit of the same size "
+        f"{off['random']}, the difference of the two cells' mean states {off['mean_difference']}, "
+        f"and a real state patched in {off['patch']}. "
         + (
-            "So the prediction does depend on the position that the state holds."
+            "So one direction in the state steers the prediction. Roll forward to see if it lasts."
             if done.works(best, 0)
-            else "No edit halves the error here."
+            else "Neither direction halves the error here."
         )
     )
 
@@ -292,10 +301,9 @@ def both_models(visit: Visit) -> None:
         f"{percent(transformer.arms['none'].distance[1:].mean())} with no edit. An RNN's state is "
         "all that it remembers, while a transformer can reread the unedited tokens."
     )
-    layers = " and ".join(map(str, transformer.layers))
+    _fill_in_evidence(visit, rnn if visit.settings.model == "rnn" else transformer)
     visit.note(
-        f"The transformer's edit changes the output of layer {layers}, "
-        f"{_TOUCHED[transformer.positions]}. Its first layer always reads the tokens themselves. "
+        f"The transformer's edit {_reach(transformer)}. Its first layer always reads the tokens. "
         f"Both models get the same {count(rnn.cases, 'moment')}, early enough in a walk for the "
         "transformer to finish it."
     )

@@ -86,7 +86,8 @@ def loss_chart(curve: LossCurve, steps: int | None = None, title: str = "") -> f
         fig.line("Network", "network", curve.steps, curve.losses),
     ]
     room = max(curve.blind - curve.floor, 0.01)  # fixed, so that it holds still during training
-    y = fig.axis("Loss (nats per token)", max(curve.floor - 0.12 * room, 0), curve.blind + room / 2)
+    top = max(curve.blind + room / 4, curve.losses[0])
+    y = fig.axis("Loss (nats per token)", max(curve.floor - 0.12 * room, 0), top)
     return fig.lines(title, series, fig.axis("Training steps", 0, ends[1]), y, height=330)
 
 

@@ -23,7 +23,7 @@ from .. import figures as fig
 from ..text import percent
 from ..visit import Visit
 from . import networks
-from .networks import network, network_in_view
+from .networks import network
 
 MAIN = ("trained", "counts", "untrained")
 CONCEPTS = {"trained": "network", "counts": "counts", "untrained": "untrained"}
@@ -100,13 +100,8 @@ def verdict(read: Mapping[str, Reading]) -> str:
     )
 
 
-def scores(visit: Visit) -> None:
-    found = network_in_view(visit)
-    read = _chosen(visit, tuple(FEATURES) if visit.settings.baselines == "all" else MAIN)
-    board = networks.sample_board(found, "Which cell is it in?", size=190)
-    visit.figure("scores", score_bars(read, "The same probe, given different things"), board)
-    visit.say(verdict(read))
-
+def _fill_in_evidence(visit: Visit) -> None:
+    read = _chosen(visit)
     own, (rival, theirs) = read["trained"].accuracy, _rival(read)
     joint = "but" if theirs >= own - CLOSE else "against"
     visit.evidence(
@@ -114,6 +109,21 @@ def scores(visit: Visit) -> None:
         is_readable(read["trained"], read["untrained"], read["ceiling"]),
         f"Probe {percent(own)}, {joint} {percent(theirs)} from {rival}",
     )
+
+
+def network_in_view(visit: Visit) -> Trained:
+    """How every view begins: with the network, and with its verdict on the strip."""
+    found = networks.network_in_view(visit)
+    _fill_in_evidence(visit)
+    return found
+
+
+def scores(visit: Visit) -> None:
+    found = network_in_view(visit)
+    read = _chosen(visit, tuple(FEATURES) if visit.settings.baselines == "all" else MAIN)
+    board = networks.sample_board(found, "Which cell is it in?", size=190)
+    visit.figure("scores", score_bars(read, "The same probe, given different things"), board)
+    visit.say(verdict(read))
     if preset_name(visit.source) == "world-a":
         networks.button("Now World B, where counting is not enough →", lambda: _to_world_b(visit))
     visit.note(

@@ -1,5 +1,7 @@
 """The views of Probe that picture it: one walk played back, and the states in two dimensions."""
 
+from typing import Any
+
 from core.experiments.probe_pictures import Plane, play_walk, project_states
 from core.experiments.probing import question
 from core.experiments.training import forward_seconds
@@ -10,13 +12,13 @@ from ..figures import Frames
 from ..text import percent
 from ..visit import Visit
 from . import networks
-from .probe import readings
+from .probe import network_in_view, readings
 
 RECENT = 4  # moves shown behind the agent
 
 
 def one_walk(visit: Visit) -> None:
-    found, settings = networks.network_in_view(visit), visit.settings
+    found, settings = network_in_view(visit), visit.settings
     task, grid = found.task, networks.grid_of(found.task)
     read = readings(visit, found, ("trained", "untrained"), settings.probe, settings.layer)
     asked, probe = question(found, "trained", settings.probe, settings.layer), read["trained"].probe
@@ -37,12 +39,13 @@ def one_walk(visit: Visit) -> None:
 
     off = [f"{percent(distance)} away from the posterior" for distance in walk.distance]
     sure = [f"{percent(chance)} on its likeliest cell" for chance in walk.posterior.max(axis=1)]
+    start = 1 if walk.posterior[1].max() < 1 else RECENT  # while there is still doubt to see
     visit.figure(
         "one-walk",
         belief("The probe's belief", "network", walk.beliefs, off),
         belief("The Bayes posterior", "baseline", walk.posterior, sure),
         fig.board("The true cell", grid, Frames(trails), agent, caption=Frames(shown), size=250),
-        players=[Player("Move", [str(number) for number in task.move_numbers], start=2)],
+        players=[Player("Move", [str(number) for number in task.move_numbers], start)],
     )
     own, fresh, hedge = (read[n].distance.mean() for n in ("trained", "untrained", "ceiling"))
     visit.say(
@@ -61,14 +64,14 @@ def one_walk(visit: Visit) -> None:
 
 
 def emerging_map(visit: Visit) -> None:
-    found = networks.network_in_view(visit)
+    found = network_in_view(visit)
     seconds = 0.3 + forward_seconds(found.task, found.settings, 900 * len(found.checkpoints))
     flat = visit.compute(
         project_states, found, visit.settings.layer, seconds=seconds, label="Projecting"
     )
 
     def scatter(title: str, plane: Plane) -> fig.Panel:
-        captions = Frames([f"Explains {percent(fit)} of position" for fit in plane.fit])
+        captions: Any = Frames([f"Explains {percent(fit)} of position" for fit in plane.fit])
         return fig.scatter(title, Frames(plane.points), flat.places, Frames(plane.links), captions)
 
     ticks = [f"{step:,}" for step in flat.steps]

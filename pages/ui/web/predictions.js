@@ -33,7 +33,8 @@ PANELS.predictions = (host, spec, { width, font }) => {
       const box = (chance) => ({ x: middle - 0.36 * step, y: floor - chance * tallest, width: 0.72 * step, height: chance * tallest, rx: 2 });
       svg("rect", picture, { ...box(item.chances[i]), fill: colorOf(item.concept) });
       svg("rect", picture, { ...box(spec.truth[i]), class: "wm-whisker" });
-      const above = box(Math.max(item.chances[i], spec.truth[i])).y - 0.7 * font;
+      const fitsInside = (spec.truth[i] - item.chances[i]) * tallest > 1.4 * font;
+      const above = box(fitsInside ? item.chances[i] : Math.max(item.chances[i], spec.truth[i])).y - 0.7 * font;
       if (item.chances[i] >= 0.005) svg("text", picture, anchored(middle, above, "middle", { "font-size": "0.9em" }), share(item.chances[i]));
       svg("text", picture, anchored(middle, floor + 0.8 * font, "middle"), name.replace("tile ", ""));
     });

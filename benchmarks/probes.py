@@ -1,0 +1,62 @@
+"""The whole probe table against default scikit-learn fits, one thread each.
+
+python -m benchmarks.probes
+
+The lab's side is all of `probe_table`: walks, activations, fits, the filter and the scores. The
+other side is timed only on its five `LogisticRegression(max_iter=2000)` fits, and is handed
+float32 features, on which it is fastest.
+"""
+
+import time
+
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from core.arrays import stream
+from core.experiments.probing import ProbeSettings, features_of, probe_table, question
+from core.experiments.training import Trained, fitting_walks, run_training, scoring_walks
+from core.worlds.presets import preset
+
+FITTED = ("trained", "counts", "untrained", "last3", "shuffled")
+SEEDS = range(3)
+
+
+def default_fit(trained: Trained, name: str) -> tuple[float, float]:
+    """Seconds and accuracy."""
+    task, seed = trained.task, trained.settings.seed
+    fitting, scoring = fitting_walks(task, seed), scoring_walks(task, seed)
+    seen, unseen = (
+        features_of(trained, question(trained, name), walks.tokens).reshape(walks.states.size, -1)
+        for walks in (fitting, scoring)
+    )
+    labels = fitting.states.ravel()
+    labels = stream(seed, "probe").permutation(labels) if name == "shuffled" else labels
+    start = time.process_time()
+    model = LogisticRegression(max_iter=2000).fit(seen, labels)
+    return time.process_time() - start, model.score(unseen, scoring.states.ravel())
+
+
+def compare(world: str) -> None:
+    ours = theirs = 0.0
+    gaps = dict.fromkeys(FITTED, 0.0)
+    for seed in SEEDS:
+        settings = ProbeSettings(seed=seed)
+        trained = run_training(preset(world), settings)
+        start = time.process_time()
+        readings = probe_table(trained, settings).readings
+        ours += time.process_time() - start
+        for name in FITTED:
+            seconds, accuracy = default_fit(trained, name)
+            theirs += seconds
+            gaps[name] = max(gaps[name], abs(accuracy - readings[name].accuracy))
+    print(
+        f"{world}: lab {ours / len(SEEDS):.2f} s, default fits {theirs / len(SEEDS):.2f} s, "
+        f"{theirs / ours:.1f} times faster. Largest gap in points: "
+        + ", ".join(f"{name} {100 * gap:.1f}" for name, gap in gaps.items())
+    )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        compare("world-a")
+        compare("world-b")

@@ -1,0 +1,100 @@
+"""Time to a color loss of 0.200 on World B: the lab's RNN against PyTorch's, one thread each.
+
+python -m benchmarks.rnn_training
+
+PyTorch gets the article's recipe, Adam on batches of 128. The article gives no rate, so the best
+of three is taken. Its clock stops at the first check under the target. The lab's rates decay
+with the length of a run, so it is timed on the shortest whole run that ends under the target.
+Neither clock runs while the loss is checked.
+"""
+
+import statistics
+import time
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+from torch.nn import functional
+
+from core.arrays import Floats, Ints, softmax, stream
+from core.experiments.training import scoring_walks
+from core.networks.bayes import cross_entropy
+from core.networks.models import BATCH, predictions, recipe_for, untrained_network
+from core.networks.tasks import fresh_batches, make_task
+from core.networks.training import train
+from core.worlds.presets import preset
+
+TARGET, HIDDEN, SEEDS = 0.200, 48, range(3)
+RATES, MOST_STEPS, CHECK_EVERY = (0.01, 0.003, 0.001), 30_000, 100
+TASK = make_task(preset("world-b"))
+
+
+def color_loss(predicted: Floats, tokens: Ints) -> float:
+    return cross_entropy(predicted, tokens[:, TASK.reads])
+
+
+def lab_run(seed: int) -> tuple[float, int]:
+    tokens = scoring_walks(TASK, seed).tokens
+    for steps in range(300, MOST_STEPS, 50):
+        start = time.process_time()
+        network = untrained_network("rnn", TASK, HIDDEN, stream(seed, "weights"))
+        batches = fresh_batches(TASK, BATCH["rnn"], seed)
+        for progress in train(network, batches, recipe_for("rnn", HIDDEN, steps)):
+            network = progress.network
+        seconds = time.process_time() - start
+        if color_loss(predictions(network, TASK, tokens), tokens) <= TARGET:
+            return seconds, steps
+    raise SystemExit("The lab's RNN never reached the target.")
+
+
+def torch_run(seed: int, rate: float, most_steps: int) -> tuple[float, int] | None:
+    torch.manual_seed(seed)
+    n_tokens, tokens = len(TASK.tokens), scoring_walks(TASK, seed).tokens
+    rnn, readout = torch.nn.RNN(n_tokens + 1, HIDDEN), torch.nn.Linear(HIDDEN, n_tokens)
+    weights = [*rnn.parameters(), *readout.parameters()]
+    optimizer, batches = torch.optim.Adam(weights, lr=rate), fresh_batches(TASK, 128, seed)
+
+    def logits(inputs: Ints) -> torch.Tensor:  # (T, B, V)
+        return readout(rnn(torch.eye(n_tokens + 1)[torch.from_numpy(inputs.T)])[0])
+
+    seconds = 0.0
+    for step in range(most_steps):
+        start = time.process_time()
+        inputs, targets = batches(step)
+        optimizer.zero_grad()
+        wanted = torch.from_numpy(targets.T.flatten())
+        functional.cross_entropy(logits(inputs).flatten(0, 1), wanted).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimizer.step()
+        seconds += time.process_time() - start
+        if (step + 1) % CHECK_EVERY == 0:
+            with torch.no_grad():
+                scores = np.swapaxes(logits(TASK.inputs(tokens)).numpy(), 0, 1)
+            if color_loss(softmax(scores[:, TASK.reads]), tokens) <= TARGET:
+                return seconds, step + 1
+    return None
+
+
+def main() -> None:
+    ratios = []
+    for seed in SEEDS:
+        ours, steps = lab_run(seed)
+        theirs, fewest, best_rate = 0.0, MOST_STEPS, None
+        for rate in RATES:  # a rate is given up once it cannot be the best
+            if reached := torch_run(seed, rate, fewest):
+                (theirs, fewest), best_rate = reached, rate
+        if best_rate is None:
+            raise SystemExit(f"PyTorch did not reach the target in {MOST_STEPS:,} steps.")
+        ratios.append(theirs / ours)
+        print(
+            f"seed {seed}: lab {ours:.2f} s ({steps} steps), PyTorch {theirs:.1f} s "
+            f"({fewest:,} steps at rate {best_rate}), {ratios[-1]:.1f} times",
+            flush=True,
+        )
+    print(f"median: {statistics.median(ratios):.1f} times faster")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,185 @@
+import json
+from functools import cache
+
+import numpy as np
+import pytest
+
+from benchmarks import network_seeds
+from core.arrays import softmax
+from core.errors import InputError
+from core.experiments.edit_cases import choose_pairs, roll_on
+from core.experiments.editing import ARMS, EditSettings, edit_network, run_edits
+from core.experiments.probe_pictures import play_walk, project_states
+from core.experiments.probing import ProbeSettings, probe_table, question, run_probe
+from core.experiments.training import (
+    TrainSettings,
+    fitting_walks,
+    run_training,
+    scoring_walks,
+    steer,
+    training_settings,
+)
+from core.networks.bayes import cross_entropy
+from core.networks.tasks import make_task
+from core.worlds.grid import DOWN, LEFT, UP, Grid
+from core.worlds.presets import preset
+from core.worlds.world import grid_world
+
+
+@cache
+def trained(world, **settings):
+    return run_training(preset(world), TrainSettings(**settings))
+
+
+@pytest.mark.parametrize(
+    "claims", [network_seeds.world_a, network_seeds.world_b, network_seeds.transformer]
+)
+def test_the_lessons_claims_hold_on_a_seed_that_the_benchmark_does_not_use(claims):
+    checks = claims(10)
+    assert checks and not network_seeds.failures(checks)
+
+
+def test_the_loss_is_the_final_networks_on_walks_that_no_probe_is_fitted_on():
+    found = trained("world-b")
+    task, tokens = found.task, scoring_walks(found.task, 0).tokens
+    chances = softmax(found.network.forward(task.inputs(tokens)).logits)
+    assert found.loss == pytest.approx(cross_entropy(chances[:, 1::2], tokens[:, 1::2]), abs=1e-5)
+    assert not set(map(bytes, tokens)) & set(map(bytes, fitting_walks(task, 0).tokens))
+
+
+def test_training_reports_a_growing_curve_and_can_be_stopped():
+    lengths = []
+
+    def report(done, curve):
+        lengths.append(len(curve.steps))
+        if done > 0.05:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_training(preset("world-a"), TrainSettings(), report)
+    assert len(lengths) == 76 and lengths[0] < lengths[-1]
+
+
+def test_defaults_follow_the_world_and_ignore_what_does_not_train():
+    small = training_settings(preset("world-b"), EditSettings(strength=2))
+    assert small == training_settings(preset("world-b"), ProbeSettings(task="colors", hidden=48))
+    large = training_settings(preset("four-rooms"), TrainSettings())
+    assert large.task == "moves" and large.hidden > small.hidden and large.steps > small.steps
+
+
+def test_a_network_that_is_too_small_is_not_called_learned():
+    assert trained("world-b").learned and not trained("world-b", hidden=3, steps=300).learned
+
+
+def test_steering_skips_illegal_moves_and_stops_at_the_length_of_a_walk():
+    steered = steer(trained("world-a"), (LEFT, LEFT, LEFT, UP))
+    assert steered.moves == (LEFT, LEFT, UP) and steered.trail.tolist() == [12, 11, 10, 5]
+    assert np.allclose(steered.truth, [1 / 3, 1 / 3, 0, 1 / 3])
+    assert np.allclose(steered.predicted, steered.truth, atol=0.04)
+    for world, most in ("world-a", 21), ("world-b", 16):
+        steered = steer(trained(world), (UP, DOWN) * 16)
+        assert steered.full and len(steered.moves) == most
+    assert np.allclose(steer(trained("world-b"), ()).truth, [0.25] * 4 + [0] * 3)
+
+
+def test_the_probe_follows_the_posterior_and_not_only_its_peak():
+    found = trained("world-b")
+    readings = probe_table(found, ProbeSettings()).readings
+    assert readings["trained"].distance.mean() < readings["ceiling"].distance.mean() / 1.5
+    assert readings["shuffled"].accuracy < 0.08 and readings["majority"].accuracy < 0.06
+    walk = play_walk(found, question(found, "trained"), readings["trained"].probe, 3)
+    assert walk.beliefs[-1].argmax() == walk.posterior[-1].argmax() == walk.states[-1]
+
+
+def test_an_interval_is_as_wide_as_a_bootstrap_over_walks():
+    found = trained("world-b")
+    reading, walks = run_probe(found, question(found, "trained")), scoring_walks(found.task, 0)
+    states = found.network.forward(found.task.inputs(walks.tokens)).activations[0, :, 1::2]
+    by_walk = (reading.probe.predict(states) == walks.states).mean(axis=1)
+    means = np.random.default_rng(0).choice(by_walk, (2000, len(by_walk))).mean(axis=1)
+    assert np.allclose(reading.interval, np.quantile(means, [0.025, 0.975]), atol=0.001)
+
+
+def test_the_map_emerges_in_training():
+    flat = project_states(trained("world-a"), None)
+    assert flat.fitted.fit[0] < 0.6 and flat.fitted.fit[-1] > 0.98
+    assert np.allclose(flat.fitted.points[-1] + 2, 4 * flat.places, atol=0.35)
+    assert flat.fitted.links.shape[1] == 40  # the edges of a 5×5 grid
+
+
+def test_the_default_edit_is_the_articles_and_its_first_move_is_vertical():
+    task = make_task(preset("world-a"))
+    assert choose_pairs(task, None, None) == [(5, 9), (10, 14), (15, 19)]
+    tokens = roll_on(task, np.full(200, 10), np.full(200, 14), 3, np.random.default_rng(0))
+    assert set(tokens[:, 0]) == {UP, DOWN} and set(tokens[:, 1]) == {UP, DOWN, LEFT}
+
+
+def test_at_strength_zero_every_arm_is_the_unedited_one():
+    arms = edit_network(trained("world-a"), EditSettings(strength=0)).arms
+    assert np.allclose(arms["none"].predicted[0], [1 / 3, 1 / 3, 0, 1 / 3], atol=0.02)
+    for arm in arms.values():
+        assert np.allclose(arm.predicted, arms["none"].predicted, atol=1e-5)
+
+
+def test_an_edit_between_chosen_cells_works_on_colors():
+    done = edit_network(trained("world-b"), EditSettings(source=(1, 0), target=(3, 4), roll=20))
+    assert done.truth_before[6] == 1 and done.truth[0, 5] == 1  # from tile c to tile b
+    assert len(done.truth) == 21 and done.arms["patch"].distance.max() < 0.06
+    assert done.works("mean_difference", slice(None)) and not done.works("random", slice(None))
+    assert done.arms["patch"].strangeness[0] < done.arms["random"].strangeness[0] / 2
+
+
+def test_a_transformers_last_layer_cannot_reach_later_tokens():
+    found = trained("world-a", model="transformer", steps=150)
+
+    def change(**settings):
+        arms = edit_network(found, EditSettings(**settings)).arms
+        return np.abs(arms["patch"].predicted - arms["none"].predicted).max(axis=1)
+
+    last = change(layers="last")
+    assert last[0] > 0.1 and last[1:].max() < 1e-6
+    assert change(layers="first")[1] > 1e-4
+    assert change(layers="last", positions="onward")[1] > 0.02
+    assert np.allclose(change(layers="last", positions="past"), last, atol=1e-6)
+
+
+def test_both_models_can_be_given_the_same_cases_within_a_training_walk():
+    settings = EditSettings(roll=32)
+    attending = edit_network(trained("world-a", model="transformer", steps=150), settings)
+    recurrent = edit_network(trained("world-a"), settings, bounded=True)
+    assert 12 < len(attending.truth) < 22 and np.array_equal(attending.truth, recurrent.truth)
+
+
+@pytest.mark.parametrize(
+    ("world", "cells", "cause"),
+    [
+        ("world-a", {"source": (1, 1), "target": (1, 1)}, "two different cells"),
+        ("world-a", {"target": (5, 0)}, "outside the grid"),
+        ("maze", {"source": (0, 2)}, "is a wall"),
+        ("maze", {"target": (8, 8)}, "too rarely"),
+    ],
+)
+def test_an_edit_that_cannot_be_made_says_why(world, cells, cause):
+    with pytest.raises(InputError, match=cause):
+        run_edits(preset(world), EditSettings(steps=1, hidden=2, **cells))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("model", ["rnn", "transformer"])
+@pytest.mark.parametrize(
+    "grid",
+    [
+        Grid(("..",), start=(0, 0)),
+        Grid(("a", ".", "b")),
+        Grid(("..#..", "..#.H")),
+        Grid(("a.b.", ".#cG"), slip=0.5, wrap=True),
+    ],
+)
+def test_awkward_worlds_and_tiny_networks_give_finite_results(grid, model):
+    found = run_training(grid_world(grid), TrainSettings(model=model, hidden=3, steps=2))
+    edits = edit_network(found, EditSettings(strength=3, ridge=100_000, roll=1))
+    for result in found, probe_table(found, ProbeSettings()), edits:
+        json.dumps([result.summary(), result.table()], allow_nan=False)
+        assert len({len(column) for column in result.table().values()}) == 1
+    assert all(len(edits.summary()[arm][key]) == 2 for arm in ARMS for key in ("left", "distance"))
+    assert np.isfinite(project_states(found, None).principal.links).all()

@@ -1,0 +1,54 @@
+import io
+
+import numpy as np
+import pytest
+
+from core.errors import InputError
+from core.networks.models import MODELS, untrained_network
+from core.networks.tasks import make_task
+from core.networks.weights_file import MAX_BYTES, from_npz, to_npz
+from core.worlds.presets import preset
+
+TASK = make_task(preset("world-b"))
+
+
+def network(model="rnn"):
+    return untrained_network(model, TASK, 6, np.random.default_rng(0))
+
+
+def altered(changes):
+    arrays = dict(np.load(io.BytesIO(to_npz(network(), TASK.tokens)))) | changes
+    file = io.BytesIO()
+    np.savez_compressed(file, **{name: a for name, a in arrays.items() if a is not None})
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_saved_network_predicts_the_same(model):
+    loaded, tokens = from_npz(to_npz(network(model), TASK.tokens))
+    inputs = np.array([[7, 0, 4, 2, 6]])
+    assert tokens == TASK.tokens
+    assert np.array_equal(loaded.forward(inputs).logits, network(model).forward(inputs).logits)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"model": "lstm"}, "rnn or transformer"),
+        ({"weights/recurrent": None}, "recurrent"),
+        ({"weights/recurrent": np.eye(3)}, "damaged"),
+        ({"weights/bias": np.full(7, np.nan)}, "finite"),
+        ({"tokens": ["up"]}, "tokens do not match"),
+        ({"tokens": np.array([{}], dtype=object)}, "damaged"),
+        ({"padding": np.zeros(MAX_BYTES, np.uint8)}, "limit"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_reason(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        from_npz(altered(changes))
+
+
+def test_a_cut_off_file_is_refused():
+    with pytest.raises(InputError, match="not a weights file"):
+        from_npz(to_npz(network(), TASK.tokens)[:300])
