@@ -24,9 +24,14 @@ Reading order
 """
 
 from .errors import InputError
+from .experiments.coherence import CoherenceSettings, run_coherence
+from .experiments.coverage import CoverageSettings, run_coverage
 from .experiments.describe import describe
 from .experiments.editing import EditSettings, run_edits
 from .experiments.one_step import StepSettings, run_chance, run_step
+from .experiments.othello import run_othello
+from .experiments.othello_game import run_othello_game
+from .experiments.othello_settings import OthelloSettings
 from .experiments.probing import ProbeSettings, run_probes
 from .experiments.rollouts import RolloutSettings, run_rollouts
 from .experiments.sweeps import SweepSettings, run_pinned, run_sweep, run_variations
@@ -43,10 +48,13 @@ from .worlds.world import Transitions, World, grid_world
 
 __all__ = [
     "NOTHING",
+    "CoherenceSettings",
+    "CoverageSettings",
     "EditSettings",
     "Grid",
     "InputError",
     "Memory",
+    "OthelloSettings",
     "ProbeSettings",
     "RolloutSettings",
     "StepSettings",
@@ -72,9 +80,13 @@ __all__ = [
     "raw_rollout",
     "read_world",
     "run_chance",
+    "run_coherence",
+    "run_coverage",
     "run_edits",
     "run_kernel",
     "run_order",
+    "run_othello",
+    "run_othello_game",
     "run_pinned",
     "run_probes",
     "run_rollouts",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .errors import InputError
-from .experiments.catalog import EXPERIMENTS
+from .experiments.catalog import EXPERIMENTS, PAGE_SETTINGS
 from .experiments.describe import describe
 from .experiments.experiment import Experiment, Result, Table
 from .experiments.links import decode_link, url_parameters
@@ -103,13 +103,16 @@ def _inspect(flags: argparse.Namespace) -> int:
 def _run(flags: argparse.Namespace) -> int:
     experiment: Experiment = flags.experiment
     parameters = {} if flags.link is None else url_parameters(flags.link)
-    link = decode_link(parameters, experiment.settings)
+    link = decode_link(parameters, PAGE_SETTINGS.get(experiment.command, experiment.settings))
     if link.problems:  # an assistant must not regenerate other numbers than the student's
         raise InputError(" ".join(link.problems))
+    values = {}
     for name, spec in experiment.settings.specs().items():
         if (text := getattr(flags, name)) is not None:
-            link.values[name] = spec.parse(name, text)
-    settings = experiment.settings(**link.values)
+            values[name] = spec.parse(name, text)
+        elif name in link.values:
+            values[name] = link.values[name]
+    settings = experiment.settings(**values)
 
     if experiment.world is None:
         result = experiment.run(settings)

@@ -35,8 +35,8 @@ LESSON = Lesson(
     ),
     formulas=chance.formulas,
     limits="The calibrated read recovers what was experienced, not the truth, and it needs every "
-    "code and key at hand. No read can say which outcome will happen: on Rollouts, a slippery world "
-    "gets a *best possible* line for that reason.",
+    "code and key at hand. No read can say which outcome will happen: on Rollouts, a slippery "
+    "world gets a *best possible* line for that reason.",
     experiment=CHANCE,
     result=chance.result,
 )

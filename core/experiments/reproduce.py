@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from .experiment import Comparison, Table
+from .othello import published_othello
 from .published_memory import published_arms, published_coverage, published_unseen
 from .published_networks import published_networks
 
@@ -14,6 +15,7 @@ STUDIES: dict[str, tuple[Callable[..., list[Comparison]], float]] = {
     "arms": (published_arms, 1.5),
     "unseen": (published_unseen, 1),
     "networks": (published_networks, 15),
+    "othello": (published_othello, 4),
 }
 
 

@@ -190,6 +190,8 @@ def rollout_seconds(world: World, settings: RolloutSettings) -> float:
     check_codebook(world, settings.dim)
     states, actions, dim = world.n_states, world.n_actions, settings.dim
     reads = settings.rollouts * settings.horizon
+    products: float
+    elements: float
     if tables_pay(states, actions, dim, reads):
         products = (actions * dim + reads) * states**2
         elements = 4 * (actions + 4) * states * dim + 3 * reads * states

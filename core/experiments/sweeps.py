@@ -118,7 +118,7 @@ class SweepResult:
 
 def _plan(world: World, settings: SweepSettings) -> tuple[SweepResult, list[RolloutSettings]]:
     y_name = None if settings.against in ("none", settings.sweep) else settings.against
-    values = dict(PAIRED if y_name else ALONE)
+    values: dict[str, Any] = dict(PAIRED if y_name else ALONE)
     values["dim"] = tuple(dim for dim in values["dim"] if dim * world.n_states <= MAX_CODEBOOK)
     x, y = values[settings.sweep], values[y_name] if y_name else (None,)
     points = [

@@ -61,7 +61,7 @@ class UnseenResult:
         return {"unseen": means[self.codes], "methods": means, **baselines}
 
     def table(self) -> Table:
-        columns = {"mean": np.mean, "lowest": np.min, "highest": np.max}
+        columns: dict[str, Any] = {"mean": np.mean, "lowest": np.min, "highest": np.max}
         over_seeds = {
             name: [float(reduce(self.accuracy[method])) for method in METHODS]
             for name, reduce in columns.items()
@@ -90,7 +90,7 @@ def run_unseen(world: World, settings: UnseenSettings, report: Report = silent) 
             "structured": _grid_codes(world, settings, rng),
             "random": random_vectors(world.n_states, settings.dim, rng),
         }
-        predicted = {"stay_put": np.arange(world.n_states)[:, None]}
+        predicted: dict[str, Ints] = {"stay_put": np.arange(world.n_states)[:, None]}
         for name, book in codes.items():
             operators = learn_operators(book, world.n_actions, seen)
             predicted[name] = np.column_stack([apply_operator(book, each) for each in operators])
@@ -124,8 +124,9 @@ def _map_successors(reader: Vectors) -> Ints:
 
 def _training_states(world: World, settings: UnseenSettings, scored: Bools, repeat: int) -> Ints:
     candidates = np.flatnonzero(scored)
-    picked = set(zip(*[iter(settings.cells or ())] * 2, strict=False))
-    trained = np.array([s for s in candidates if world.cell_of(s) in picked], dtype=int)
+    flat = settings.cells or ()
+    picked = set(zip(flat[::2], flat[1::2], strict=False))
+    trained = candidates[[world.cell_of(state) in picked for state in candidates.tolist()]]
     if not len(trained):  # none picked, or picked in another world
         order = stream(settings.seed, "training cells", repeat).permutation(candidates)
         trained = order[: settings.train_states]

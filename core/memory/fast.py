@@ -144,7 +144,8 @@ def raw_rollouts(reader: Reader, paths: Paths, n_states: int, beta: float) -> In
             going = going[order]
             dots, lengths = reader.read(weights.take(order, axis=0), actions[order])
             if not lengths.all():  # nothing was written here: wrong from now on
-                going, dots, lengths = (part[lengths > 0] for part in (going, dots, lengths))
+                kept = lengths > 0
+                going, dots, lengths = going[kept], dots[kept], lengths[kept]
             weights = dots * (np.float32(beta) / lengths)[:, None]  # β × cosine
             nearest = predicted[t, going] = weights.argmax(axis=1)
             # A softmax without its division, since the next residual is normalized anyway.

@@ -37,10 +37,10 @@ def read_address(visit: Visit) -> None:
     if link.drawing is not None:
         session.set_drawing(link.drawing)
     if link.world is not None:
-        name = preset_name(link.world)
+        preset = preset_name(link.world)
         untouched = session.drawing == PRESETS[DEFAULT_WORLD][1] and link.drawing is None
-        if name and lesson.worlds is not None and (lesson.own_world or not untouched):
-            visit.set_world(name)  # shown beside the visitor's drawing, not in its place
+        if preset and lesson.worlds is not None and (lesson.own_world or not untouched):
+            visit.set_world(preset)  # shown beside the visitor's drawing, not in its place
         else:
             session.set_drawing(link.world)
             visit.set_world(MINE)

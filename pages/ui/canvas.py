@@ -40,7 +40,8 @@ def _library() -> str:
     scripts = [first, *sorted(set(_WEB.glob("*.js")) - {first, last}), last]
     css = "\n".join(path.read_text("utf-8") for path in sorted(_WEB.glob("*.css")))
     body = "\n".join(path.read_text("utf-8") for path in scripts)
-    return f'if (!customElements.get("wm-figure")) {{\nconst CSS = {json.dumps(css)};\n{body}}}\n{_START}'
+    once = 'if (!customElements.get("wm-figure"))'
+    return f"{once} {{\nconst CSS = {json.dumps(css)};\n{body}}}\n{_START}"
 
 
 def load_library(mode: str | None) -> None:
@@ -57,7 +58,8 @@ def draw_figure(
 ) -> None:
     """The browser resends its numbered events until they are acknowledged, so none is lost."""
     acknowledged = notes.setdefault(f"events-{key}", {"client": None, "id": 0})
-    handlers = {None: actions, **{index: panel.handlers for index, panel in enumerate(panels)}}
+    handlers: dict[int | None, Any] = {index: panel.handlers for index, panel in enumerate(panels)}
+    handlers[None] = actions
 
     def receive() -> None:
         message = st.session_state[key].get("events")
@@ -91,7 +93,5 @@ def _plain(value: Any) -> Any:
     array = np.asarray(value)
     if array.dtype.kind != "f":
         return array.tolist()
-    rounded = array.astype(float).round(4)
-    return (
-        rounded if np.isfinite(rounded).all() else np.where(np.isfinite(rounded), rounded, None)
-    ).tolist()  # type: ignore[call-overload]
+    rounded, known = array.astype(float).round(4), np.isfinite(array)
+    return (rounded if known.all() else np.where(known, rounded, np.array(None))).tolist()

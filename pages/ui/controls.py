@@ -13,10 +13,14 @@ from .visit import Visit
 
 
 def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and hand a new one to `change`."""
+    """The arguments that make a widget show `value`, and hand a new one to `change`.
+
+    The value is also the widget's default. A browser that draws the widget late, after the run
+    that set it, would otherwise show the lowest value and send that back as a change.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    return {"value": value, "key": key, "on_change": lambda: change(st.session_state[key])}
 
 
 def control(visit: Visit, name: str, label: str | None = None) -> None:
@@ -62,11 +66,21 @@ def _with_commas(text: str) -> str:
 def choose(label: str, labels: dict[str, str], **arguments: Any) -> None:
     """Buttons for a few short options, and a menu for more."""
     if len(labels) <= 4 and sum(map(len, labels.values())) <= 26:
-        st.segmented_control(
-            label, labels, format_func=labels.__getitem__, required=True, **arguments
-        )
+        buttons(label, labels, **arguments)
     else:
-        st.selectbox(label, labels, format_func=labels.__getitem__, **arguments)
+        menu(label, labels, **arguments)
+
+
+def buttons(label: str, labels: dict[str, str], value: str, **arguments: Any) -> None:
+    shown = labels.__getitem__
+    st.segmented_control(
+        label, labels, default=value, format_func=shown, required=True, **arguments
+    )
+
+
+def menu(label: str, labels: dict[str, str], value: str | None, **arguments: Any) -> None:
+    index = None if value is None else list(labels).index(value)
+    st.selectbox(label, labels, index, labels.__getitem__, **arguments)
 
 
 def control_row(visit: Visit, names: Sequence[str], key: str) -> None:
@@ -99,10 +113,9 @@ def world_menu(visit: Visit) -> None:
         labels[MINE] = "Use my world"
     else:
         labels = {MINE: f"My world: {PRESETS[mine][0]}" if mine else "My world", **labels}
-    st.selectbox(
+    menu(
         "World",
         labels,
-        format_func=labels.__getitem__,
         label_visibility="collapsed",
         width=190,
         **bound(f"world-{lesson.path}", visit.world_choice, visit.set_world),

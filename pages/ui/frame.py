@@ -11,7 +11,7 @@ from core.worlds.presets import PRESETS
 
 from .address import read_address, write_address
 from .canvas import load_library
-from .controls import bound, control_row, world_menu
+from .controls import bound, buttons, control_row, world_menu
 from .exports import show_exports
 from .lesson import Lesson
 from .navigation import APP_NAME, TITLES, ensure_navigation, page
@@ -92,11 +92,9 @@ def _toolbar(visit: Visit) -> None:
         if len(lesson.views) > 1:
             labels = {view.key: view.label for view in lesson.views}
             current = visit.view.key
-            st.segmented_control(
+            buttons(
                 "View",
                 labels,
-                format_func=labels.__getitem__,
-                required=True,
                 label_visibility="collapsed",
                 wrap=False,
                 **bound(
@@ -136,10 +134,7 @@ def _below(visit: Visit, main: tuple[str, ...]) -> None:
                         show_exports(visit)
     paths = list(TITLES)
     if following := paths[paths.index(lesson.path) + 1 :]:
-        try:
-            st.page_link(page(following[0]), label=f"Next: {TITLES[following[0]]} →")
-        except Exception:
-            pass
+        st.page_link(page(following[0]), label=f"Next lesson: {TITLES[following[0]]} →")
 
 
 @contextmanager

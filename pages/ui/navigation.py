@@ -41,10 +41,7 @@ def page(path: str) -> Any:
 
 def _navigate() -> Any:
     st.set_page_config(layout="wide", initial_sidebar_state=230)
-    menu = {
-        group: [page(path) for path in paths if (_FOLDER / f"{path}.py").exists()]
-        for group, paths in CONTENTS.items()
-    }
+    menu = {group: list(map(page, paths)) for group, paths in CONTENTS.items()}
     return st.navigation(menu, expanded=True)
 
 

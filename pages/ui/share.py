@@ -9,7 +9,7 @@ from core.experiments.links import make_url
 from core.worlds.world_file import to_text
 
 from .address import has_world, offered_controls, shared_parameters
-from .controls import bound
+from .controls import bound, buttons
 from .visit import Visit
 
 KINDS = {"page": "Page", "projector": "Projector", "embed": "Embed"}
@@ -32,11 +32,9 @@ def share_button(visit: Visit) -> None:
 def _share(visit: Visit) -> None:
     session, parameters = visit.session, shared_parameters(visit)
     kind = session.notes.get("share", "page")
-    st.segmented_control(
+    buttons(
         "Opens as",
         KINDS,
-        format_func=KINDS.__getitem__,
-        required=True,
         **bound("share-kind", kind, lambda new: session.notes.update(share=new)),
     )
     if kind != "page":
@@ -58,10 +56,8 @@ def _share(visit: Visit) -> None:
         st.warning("This world is too large for a link. Send its file along with the link.")
         world_download(visit, "share-world")
     st.code(url, language=None)
-    code = segno.make(url, error="L", micro=False)
-    st.html(
-        f'<img class="wm-qr" alt="QR code of the link" src="{code.png_data_uri(scale=6, border=4)}">'
-    )
+    image = segno.make(url, error="L", micro=False).png_data_uri(scale=6, border=4)
+    st.html(f'<img class="wm-qr" alt="QR code of the link" src="{image}">')
     if urlsplit(url).hostname in LOOPBACK:
         st.caption("This address works on this computer only. To serve a room, see the README.")
     st.toggle(

@@ -71,7 +71,5 @@ def ask(question: str, options: tuple[str, ...], guess: Any, key: str) -> None:
 
 def reveal(options: tuple[str, ...], guess: int, answer: int, why: str) -> None:
     verdict = "As you guessed" if guess == answer else f"You guessed “{options[guess]}”. The answer"
-    st.html(
-        f'<p class="wm-reveal" role="status"><b>{escape(verdict)}: “{escape(options[answer])}”.</b> '
-        f"{escape(why)}</p>"
-    )
+    opening = escape(f"{verdict}: “{options[answer]}”.")
+    st.html(f'<p class="wm-reveal" role="status"><b>{opening}</b> {escape(why)}</p>')

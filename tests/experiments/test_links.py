@@ -55,7 +55,8 @@ def test_a_link_restores_the_world_and_every_setting(grid, record, data):
 
 def test_a_version_1_link_still_opens():
     url = "http://x/rollouts?v=1&dim=96&beta=7.5&budget=all&moves=1.3&world="
-    url += "z.eNorz81JTNItzy_KSVEw5EpNSU8ttlIoL0os4CrOySywUjDQMzLlKi5JLCqxUjDUUTDgyk0ssOLSU07kSvJw5wIAewASQw"
+    url += "z.eNorz81JTNItzy_KSVEw5EpNSU8ttlIoL0os4CrOySywUjDQMzLl"
+    url += "Ki5JLCqxUjDUUTDgyk0ssOLSU07kSvJw5wIAewASQw"
     link = decode_link(url_parameters(url), RolloutSettings)
     assert link.world == Grid((".#a", "bHG"), start=(1, 0), wrap=True, slip=0.25)
     assert link.values == {"dim": 96, "beta": 7.5, "budget": None, "moves": (1, 3)}

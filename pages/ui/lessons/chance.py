@@ -71,8 +71,8 @@ def _verdict(visit: Visit, reads: ChanceResult) -> str:
     )
     return (
         f"{move} {tried}. The softmax read misplaces {percent(reads.distance('softmax'))} of the "
-        f"chance and the calibrated read {percent(reads.distance('calibrated'))}; experience itself "
-        f"is off by {percent(reads.distance('experienced'))}.{crowded}"
+        f"chance and the calibrated read {percent(reads.distance('calibrated'))}; experience "
+        f"itself is off by {percent(reads.distance('experienced'))}.{crowded}"
     )
 
 
@@ -82,7 +82,8 @@ def formulas(visit: Visit) -> str:
 **Softmax read:** $\text{{softmax}}({settings.beta:g} \cos(x, v_j))$ for the residual $x$. A cosine
 grows in step with an outcome's share, so its exponential does not.
 
-**Calibrated read:** find the $c$ that minimizes $\lVert M_s - \sum_{{a,j}} c_{{aj}} \, r_a \circledast v_j \rVert$,
+**Calibrated read:** find the $c$ that minimizes
+$\lVert M_s - \sum_{{a,j}} c_{{aj}} \, r_a \circledast v_j \rVert$,
 and scale the chosen move's $c$ to sum to 1. That is {world.n_states * world.n_actions:,} unknowns
 from $D = {settings.dim}$ equations.
 

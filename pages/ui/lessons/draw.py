@@ -17,7 +17,7 @@ from core.worlds.presets import PRESETS, preset_name, random_maze
 from core.worlds.world import World
 
 from .. import figures as fig
-from ..controls import bound, choose
+from ..controls import bound, choose, menu
 from ..navigation import page
 from ..session import DEFAULT_WORLD, Session
 from ..share import world_download
@@ -98,12 +98,10 @@ def _not_paintable(visit: Visit) -> None:
 def _settings(visit: Visit) -> None:
     session, grid = visit.session, visit.session.drawing
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
+        menu(
             "Start from",
-            PRESETS,
-            index=None,
+            {name: label for name, (label, _) in PRESETS.items()},
             placeholder="A preset",
-            format_func=lambda name: PRESETS[name][0],
             **bound("preset", preset_name(grid), partial(_use_preset, session)),
         )
         st.button("Random maze", on_click=_maze, args=(visit,))

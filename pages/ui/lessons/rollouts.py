@@ -225,7 +225,8 @@ def judge_more_dimensions(visit: Visit) -> tuple[int, str]:
     first, missing = scored.mean("cleanup")[0], 1 - scored.written.mean() / scored.pairs
     return int(first > 0.9), (
         f"Even the first step is right only {percent(first)} of the time, because "
-        f"{percent(missing)} of the transitions were never written. No D can store what was not seen."
+        f"{percent(missing)} of the transitions were never written. No D can store what was not "
+        "seen."
     )
 
 

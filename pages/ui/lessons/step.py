@@ -138,12 +138,12 @@ def formulas(visit: Visit) -> str:
 **Bind** by circular convolution: $(r \circledast v)_k = \sum_j r_j \, v_{{k-j}}$, with
 $D = {settings.dim}$ terms. **Unbind** by correlation, which nearly undoes it.
 
-**Read** with weights $w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$. This cell's own code has a cosine
-of 1 and the other {len(step.labels) - 1:,} have about 0, so its weight is near
+**Read** with weights $w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$.
+This cell's own code has a cosine of 1 and the other {len(step.labels) - 1:,} have about 0, so its weight is near
 $e^{{{settings.beta:g}}} / (e^{{{settings.beta:g}}} + {len(step.labels) - 1})$. Measured, it is
 {step.weights[step.state]:.3f}.
 
-Shading shows the square root of a weight, so that small ones can be seen, and cosines from 0 to 0.5.
+Shading shows the square root of a weight, so that small ones show, and cosines from 0 to 0.5.
 """
 
 
@@ -162,5 +162,6 @@ def judge_unwritten(visit: Visit) -> tuple[int, str]:
         return 0, "There is no map to read at all."
     return 1, (
         f"It answers {step.labels[step.predicted]}, where the truth is {step.labels[step.true]}, "
-        f"for a move that was written {count(round(step.writes), 'time')}. Some code is always nearest."
+        f"for a move that was written {count(round(step.writes), 'time')}. Some code is always "
+        "nearest."
     )

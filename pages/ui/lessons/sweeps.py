@@ -104,7 +104,7 @@ def sweep(visit: Visit) -> None:
     overview = _overview(
         visit, swept, by_point(lambda r, c: (r, c)), lambda cell: open_in_rollouts([*cell[::-1]])
     )
-    actions = {
+    actions: dict[str, Callable[[list[int]], None]] = {
         "Open in Rollouts": open_in_rollouts,
         "Pin as A": partial(pin, "a"),
         "Pin as B": partial(pin, "b"),
@@ -113,8 +113,9 @@ def sweep(visit: Visit) -> None:
     visit.say(_verdict(swept, settings))
     fixed = [name for name in AXES if name not in (swept.x_name, swept.y_name)]
     visit.note(
-        f"Held fixed: {', '.join(f'{AXES[name]} = {_name(getattr(settings, name))}' for name in fixed)}"
-        f" (see More settings). Means over {count(settings.repeats, 'seed')}; bands run from the "
+        "Held fixed: "
+        f"{', '.join(f'{AXES[name]} = {_name(getattr(settings, name))}' for name in fixed)} (see "
+        f"More settings). Means over {count(settings.repeats, 'seed')}; bands run from the "
         "worst to the best." + " Tap the map to open a point in Rollouts." * bool(swept.y_name)
     )
 
@@ -159,7 +160,7 @@ def _verdict(swept: SweepResult, settings: SweepSettings) -> str:
         arm = settings.measure.partition("_")[0]
         holds = swept.values(f"{arm}_horizon")[0] >= last
         if not holds.any():
-            return f"The {arm} arm is not usable up to step {last} at any of these {holds.size} settings."
+            return f"The {arm} arm is not usable up to step {last} anywhere on this map."
         row, column = holds.any(axis=1).argmax(), holds.any(axis=0).argmax()
         return (
             f"The {arm} arm is usable up to step {last} at {holds.sum()} of {holds.size} settings. "
@@ -171,7 +172,8 @@ def _verdict(swept: SweepResult, settings: SweepSettings) -> str:
         column = first_holding(swept, arm)
         if column is None:
             return "nowhere in this range"
-        return f"{'already' if column == 0 else 'first'} at {AXES[swept.x_name]} = {_name(swept.x[column])}"
+        when = "already" if column == 0 else "first"
+        return f"{when} at {AXES[swept.x_name]} = {_name(swept.x[column])}"
 
     return (
         f"The raw arm is usable up to step {last} {where('raw')}, and cleanup {where('cleanup')}."
@@ -216,8 +218,9 @@ def compare(visit: Visit) -> None:
             pin.writes == "once"
         )
         sentences.append(
-            f"{name.upper()} (D = {pin.dim:,}, β = {pin.beta:g}, budget {_name(pin.budget)}{extras}) "
-            f"is usable for {count(results[name].usable_horizon('cleanup'), 'step')} with cleanup and "
+            f"{name.upper()} (D = {pin.dim:,}, β = {pin.beta:g}, budget "
+            f"{_name(pin.budget)}{extras}) is usable for "
+            f"{count(results[name].usable_horizon('cleanup'), 'step')} with cleanup and "
             f"{results[name].usable_horizon('raw')} raw."
         )
     visit.say(" ".join(sentences))
@@ -234,12 +237,12 @@ def variations(visit: Visit) -> None:
     visit.figure("variations", *(_arm_chart(visit.world, arm, lines) for arm in ("cleanup", "raw")))
     plain, unitary, once, both = (percent(results[name].final("cleanup")) for name in VARIATIONS)
     visit.say(
-        f"At step {lines[0][2].final_step}, cleanup scores {plain} as written, {unitary} with unitary "
-        f"keys, {once} when each transition is written once, and {both} with both."
+        f"At step {lines[0][2].final_step}, cleanup scores {plain} as written, {unitary} with "
+        f"unitary keys, {once} when each transition is written once, and {both} with both."
     )
     visit.note(
-        "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move from "
-        "drowning out a rare one. Neither supplies a move that was never made."
+        "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move "
+        "from drowning out a rare one. Neither supplies a move that was never made."
     )
 
 
@@ -249,8 +252,8 @@ def formulas(visit: Visit) -> str:
 The raw arm holds when a read puts most of its weight on one map. With a residual at cosine $c$ to
 the right code and about 0 to the other {others:,}, that weight is
 $e^{{\beta c}} / (e^{{\beta c}} + {others})$, which passes one half at
-$\beta = \ln({others}) / c$. Four moves share a map, so $c$ is about 0.45 at best, and the turn comes
-near $\beta = {np.log(others) / 0.45:.1f}$.
+$\beta = \ln({others}) / c$. Four moves share a map, so $c$ is about 0.45 at best, and the turn
+comes near $\beta = {np.log(others) / 0.45:.1f}$.
 """
 
 
@@ -267,8 +270,8 @@ def judge_map(visit: Visit) -> tuple[int, str]:
     scores = result(visit).values("raw")[0]
     alone = max(scores[0].max(), scores[:, 0].max())
     return int(alone < 0.5 < scores[-1, -1]), (
-        f"With either setting at its lowest, raw reaches {percent(alone)} at best. With both at their "
-        f"highest it reaches {percent(scores[-1, -1])}."
+        f"With either setting at its lowest, raw reaches {percent(alone)} at best. With both at "
+        f"their highest it reaches {percent(scores[-1, -1])}."
     )
 
 
@@ -276,5 +279,6 @@ def judge_variations(visit: Visit) -> tuple[int, str]:
     results = variations_result(visit).results
     plain, unitary, once, _ = (results[name].final("cleanup") for name in VARIATIONS)
     return int(once > unitary), (
-        f"From {percent(plain)}, unitary keys give {percent(unitary)} and writing once {percent(once)}."
+        f"From {percent(plain)}, unitary keys give {percent(unitary)} and writing once "
+        f"{percent(once)}."
     )

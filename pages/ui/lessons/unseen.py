@@ -68,9 +68,10 @@ def cells(visit: Visit) -> None:
         scored.stay_put
     )
     visit.say(
-        f"From {count(len(trained), 'training cell')}, structured codes predict {structured} of the "
-        f"moves from all other cells, random codes {random} and per-state maps {maps}. Blind "
-        f"guessing gets {percent(scored.chance)} and staying put {percent(scored.stay_put)}.{bumps}"
+        f"From {count(len(trained), 'training cell')}, structured codes predict {structured} of "
+        f"the moves from all other cells, random codes {random} and per-state maps {maps}. Blind "
+        f"guessing gets {percent(scored.chance)} and staying put "
+        f"{percent(scored.stay_put)}.{bumps}"
     )
     visit.note(
         "Tap cells to choose what is trained on. The maps show the first seed, and brackets the "
@@ -108,9 +109,10 @@ def kernel(visit: Visit) -> None:
     beside = np.abs(offsets).sum(axis=1) == 1
     if beside.any():
         visit.say(
-            f"At bandwidth {visit.settings.bandwidth:g}, a neighbor's structured code has a cosine of "
-            f"{similar.structured[beside].mean():.2f} to the center's, and its random code "
-            f"{similar.random[beside].mean():.2f}. Generalizing needs a shared step, not likeness."
+            f"At bandwidth {visit.settings.bandwidth:g}, a neighbor's structured code has a "
+            f"cosine of {similar.structured[beside].mean():.2f} to the center's, and its random "
+            f"code {similar.random[beside].mean():.2f}. Generalizing needs a shared step, not "
+            "likeness."
         )
     else:
         visit.say("The central cell has no open neighbor to compare it with.")
@@ -149,10 +151,11 @@ def order(visit: Visit) -> None:
         )
     means = scored.summary()
     visit.say(
-        f"Over a turn and a flip in both orders, operators score {percent(means['cyclic']['two_steps'])} "
-        f"in the cyclic world and {percent(means['dihedral']['two_steps'])} in the dihedral one, where "
-        f"per-state maps score {percent(means['dihedral']['maps'])}. Binding ignores order, so it has "
-        "one answer where the world has two."
+        "Over a turn and a flip in both orders, operators score "
+        f"{percent(means['cyclic']['two_steps'])} in the cyclic world and "
+        f"{percent(means['dihedral']['two_steps'])} in the dihedral one, where per-state maps "
+        f"score {percent(means['dihedral']['maps'])}. Binding ignores order, so it has one answer "
+        "where the world has two."
     )
     visit.note(
         "This view has its own two worlds. Turn moves along a ring, and flip changes rings. "
@@ -166,8 +169,9 @@ A **structured code** is $v_{{r,c}} = R^{{r}} \circledast C^{{c}}$, where a powe
 many times. $R$ and $C$ have $D = {visit.settings.dim}$ numbers, and their phases are multiples of
 $2\pi/\text{{side}}$ within $\pm {visit.settings.bandwidth:g}\pi$.
 
-Each action's **operator** is $T_a \propto \sum \text{{unbind}}(v_{{s'}}, v_s)$ over the training cells,
-and the prediction is the code nearest to $T_a \circledast v_s$.
+Each action's **operator** is $T_a \propto \sum \text{{unbind}}(v_{{s'}}, v_s)$
+over the training
+cells, and the prediction is the code nearest to $T_a \circledast v_s$.
 
 Since $T_a \circledast T_b = T_b \circledast T_a$, the order of two actions cannot matter.
 """
@@ -177,8 +181,8 @@ def judge_walls(visit: Visit) -> tuple[int, str]:
     scored = result(visit)
     score = scored.accuracy["structured"].mean()
     return int(score < 0.99) + int(score < 0.3), (
-        f"They score {percent(score)}. {percent(scored.stay_put)} of the moves are bumps, which one "
-        "operator cannot tell from steps."
+        f"They score {percent(score)}. {percent(scored.stay_put)} of the moves are bumps, which "
+        "one operator cannot tell from steps."
     )
 
 
@@ -190,5 +194,6 @@ def judge_more_cells(visit: Visit) -> tuple[int, str]:
 def judge_order(visit: Visit) -> tuple[int, str]:
     means = order_result(visit).summary()["dihedral"]
     return int(means["maps"] > means["two_steps"]), (
-        f"Per-state maps score {percent(means['maps'])} and operators {percent(means['two_steps'])}."
+        f"Per-state maps score {percent(means['maps'])} and operators "
+        f"{percent(means['two_steps'])}."
     )

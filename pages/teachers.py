@@ -1,0 +1,20 @@
+from pages.ui.frame import show
+from pages.ui.lesson import Lesson, View
+from pages.ui.lessons import teachers
+
+LESSON = Lesson(
+    path="teachers",
+    question="How do I teach this in 75 minutes?",
+    intro="By the end, students can say how far a model can be trusted, and what it takes to show "
+    "that a network has one. They need vectors and probabilities, and no code.",
+    group="teachers",
+    worlds=None,
+    views=(
+        View("plan", "Class plan", teachers.plan),
+        View("homework", "Homework", teachers.homework, ("seed",)),
+        View("key", "Answer key", teachers.answer_key, ("seed",)),
+    ),
+)
+
+if __name__ == "__main__":
+    show(LESSON)

@@ -1,0 +1,68 @@
+"""The views of Published results: one table for each study that `reproduce` runs."""
+
+import csv
+import io
+from html import escape
+
+import streamlit as st
+
+from core.experiments.experiment import Comparison
+from core.experiments.reproduce import STUDIES, Reproduction
+
+from ..text import count
+from ..visit import Visit
+
+
+def study(visit: Visit) -> None:
+    measure, seconds = STUDIES[visit.view.key]
+    rows = visit.compute(measure, seconds=seconds, label="Measuring")
+    held = [row for row in rows if row.tolerance is not None]
+    missed = [row.quantity for row in held if not row.holds]
+    sentences = []
+    if held:
+        sentences.append(f"{len(held) - len(missed)} of {len(held)} values are within tolerance.")
+    if missed:
+        sentences.append(f"Outside it: {'; '.join(missed)}.")
+    if len(held) < len(rows):
+        sentences.append(
+            f"For {count(len(rows) - len(held), 'value')}, the set-ups differ too much to expect "
+            "the same digits."
+        )
+    visit.say(" ".join(sentences))
+    st.html(_table(rows))
+    text, table = io.StringIO(), Reproduction(rows).table()
+    csv.writer(text).writerows([list(table), *zip(*table.values(), strict=True)])
+    st.container(horizontal=True).download_button(
+        "Download CSV", text.getvalue(), "published.csv", "text/csv", on_click="ignore"
+    )
+
+
+def _table(rows: list[Comparison]) -> str:
+    notes = list(dict.fromkeys(row.note for row in rows if row.note))
+    body = []
+    for row in rows:
+        published, measured = (_number(value, row.share) for value in (row.published, row.measured))
+        mark = f"<sup>{notes.index(row.note) + 1}</sup>" if row.note else ""
+        status = "not held"
+        if row.tolerance is not None:
+            margin = f"{100 * row.tolerance:g} pt" if row.share else f"{row.tolerance:g}"
+            status = f"within {margin}" if row.holds else f"<b>outside {margin}</b>"
+        body.append(
+            f'<tr><th scope="row">{escape(row.quantity)}{mark}</th><td>{published}</td>'
+            f"<td><b>{measured}</b></td><td>{status}</td></tr>"
+        )
+    head = "".join(
+        f"<th>{name}</th>" for name in (escape(rows[0].source), "Published", "Here", "Agreement")
+    )
+    reasons = "".join(f"<li>{escape(note)}</li>" for note in notes)
+    return (
+        f'<div class="wm-published"><table><thead><tr>{head}</tr></thead><tbody>{"".join(body)}'
+        f"</tbody></table><aside><b>Why they differ</b><ol>{reasons}</ol></aside></div>"
+    )
+
+
+def _number(value: float, share: bool) -> str:
+    if not share:
+        return f"{value:.3f}".rstrip("0").rstrip(".")
+    digits = 2 if 0 < min(value, 1 - value) < 0.005 else 1
+    return f"{round(100 * value, digits):g}%"

@@ -1,0 +1,54 @@
+import os
+from urllib.parse import urlsplit
+
+import pytest
+
+from benchmarks.harness import chromium, find_chromium, serve, settle
+
+
+def missing(reason):
+    """CI installs everything, so there a missing tool is a failure."""
+    (pytest.fail if os.environ.get("WMLAB_SKIP_NOTHING") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def need():
+    return lambda found, reason: found or missing(reason)
+
+
+@pytest.fixture(scope="package")
+def browser(need):
+    need(find_chromium(), "browser tests need Chromium on PATH, or its path in WMLAB_CHROMIUM")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serve() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a link in a new browser profile. A script error or a call to another host fails."""
+    contexts, faults = [], []
+
+    def check_host(request):
+        address = urlsplit(request.url)
+        if address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1":
+            faults.append(request.url)
+
+    def open_link(link, width=1366, base=server.url, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", check_host)
+        page.goto(f"{base}/{link}")
+        settle(page)
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert faults == []

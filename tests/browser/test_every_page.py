@@ -1,0 +1,57 @@
+import os
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, serve, settle
+from pages.ui.navigation import TITLES
+
+AXE = Path(os.environ.get("WMLAB_AXE", ROOT / ".venv/node_modules/axe-core/axe.min.js"))
+OURS = "wm-figure, [data-testid=stHtml]"
+# Anything of ours that sticks out of the window, and any sideways scroll of the page.
+OVERFLOW = """() => {
+  const main = document.querySelector("[data-testid=stMain]");
+  const wide = [...document.querySelectorAll("wm-figure svg, wm-figure svg text, wm-figure button")]
+    .filter((e) => {
+      const box = e.getBoundingClientRect();
+      return box.left < -1 || box.right > innerWidth + 1;
+    })
+    .map((e) => e.outerHTML.slice(0, 160));
+  return main.scrollWidth > main.clientWidth ? [...wide, "scrolls"] : wide;
+}"""
+
+
+def lesson_of(path):
+    return import_module(f"pages.{path}").LESSON
+
+
+@pytest.mark.parametrize("path", TITLES)
+def test_a_cold_deep_link_opens_with_the_menu(visit, path):
+    with serve() as fresh:
+        page = visit("" if path == "home" else path, base=fresh.url)
+        expect(page.locator("h1")).to_have_text(lesson_of(path).question)
+        expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(TITLES))
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("width", "theme", "mode"), [(360, "light", ""), (1366, "dark", "&mode=projector")]
+)
+@pytest.mark.parametrize("path", TITLES)
+def test_every_view_fits_and_is_accessible(visit, need, path, width, theme, mode):
+    need(AXE.exists(), "accessibility tests need axe-core: npm install --prefix .venv axe-core")
+    lesson = lesson_of(path)
+    page = visit(f"{'' if path == 'home' else path}?seed=0{mode}", width, color_scheme=theme)
+    page.evaluate(AXE.read_text("utf-8"))
+    for number, view in enumerate(lesson.views):
+        if number:
+            page.locator("[class*=st-key-view-] button", has_text=view.label).first.click()
+            settle(page)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        assert page.evaluate(OVERFLOW) == [], view.key
+        assert "NaN" not in page.locator(".st-key-stage").inner_html(), view.key
+        found = page.evaluate("(ours) => axe.run(ours)", OURS)["violations"]
+        serious = [v for v in found if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], v["nodes"][0]["html"][:200]) for v in serious] == [], view.key

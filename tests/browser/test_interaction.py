@@ -1,0 +1,106 @@
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import serve, settle
+from core.experiments.links import encode_world
+from core.worlds.grid import Grid
+
+expect.set_options(timeout=60_000)
+
+
+def slider(page, label):
+    return page.locator(f'input[type=range][aria-label="{label}"]')
+
+
+def count_messages(page):
+    """From now on, how many messages the page sends to the server."""
+    page.evaluate("""() => {
+      window.sent = 0;
+      const send = WebSocket.prototype.send;
+      WebSocket.prototype.send = function (data) { window.sent++; return send.call(this, data); };
+    }""")
+    return lambda: page.evaluate("window.sent")
+
+
+def test_a_slider_redraws_the_chart_and_adds_no_history(visit):
+    page = visit("rollouts")
+    raw, pages = page.locator('[data-name="Raw"]'), page.evaluate("history.length")
+    before = raw.get_attribute("points")
+    slider(page, "Sharpness β").press("End")
+    expect(page.locator(".wm-say")).to_contain_text("all 32 steps without")
+    assert raw.get_attribute("points") != before
+    expect(page).to_have_url(re.compile("beta=50"))
+    assert page.evaluate("history.length") == pages
+
+
+def test_play_step_and_scrub_need_no_server(visit):
+    page = visit("rollouts")
+    sent, readout = count_messages(page), page.locator(".wm-player span")
+    slider(page, "Scrub: Step").fill("0")
+    expect(page.locator(".wm-caption").last).to_have_text("All three start here.")
+    page.get_by_role("button", name="One step on").click()
+    expect(readout).to_have_text("Step 1")
+    slider(page, "Scrub: Step").fill("29")
+    page.get_by_role("button", name="Play").click()
+    expect(readout).to_have_text("Step 32")
+    assert sent() == 0
+
+
+def test_quick_steering_loses_no_move(visit):
+    page = visit("rollouts")
+    page.get_by_role("button", name="Move up").click()
+    for key in ("ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile(r"moves=0\.2\.2\.1\.3"))
+    expect(page.locator(".wm-player span")).to_have_text("Step 5")
+
+
+def test_a_sweep_redraws_while_the_handle_moves_and_opens_in_rollouts(visit):
+    page = visit("sweeps")
+    sent, box = count_messages(page), slider(page, "Scrub: β =").bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    expect(page.locator(".wm-title").last).to_have_text("At β = 0.5")
+    page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=5)
+    expect(page.locator(".wm-title").last).to_have_text("At β = 50")
+    page.mouse.up()
+    assert sent() == 0
+    page.get_by_role("button", name="Open in Rollouts").click()
+    expect(page).to_have_url(re.compile(r"/rollouts\?.*beta=50"))
+
+
+def test_picking_training_cells(visit):
+    page = visit("unseen?cells=0.0")
+    page.locator(".wm-host > svg").first.click()
+    expect(page).to_have_url(re.compile(r"cells=0\.0\.4\.4"))
+    expect(page.locator(".wm-say")).to_contain_text("From 2 training cells")
+
+
+def test_a_shared_link_opens_the_same_page_in_a_new_browser_on_a_new_server(visit):
+    page = visit(f"rollouts?world={encode_world(Grid(('..#..', '.....'), slip=0.1))}&seed=77")
+    slider(page, "Dimensions D").press("Home")
+    expect(page).to_have_url(re.compile("dim=8&"))
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
+    link = page.locator("[data-testid=stPopoverBody] code").inner_text().split("/", 3)[3]
+    settle(page)
+    with serve() as fresh:
+        other = visit(link, base=fresh.url)
+        assert other.locator(".wm-say").inner_text() == page.locator(".wm-say").inner_text()
+        expect(slider(other, "Dimensions D")).to_have_attribute("aria-valuetext", "8")
+
+
+def test_projector_and_embed_modes(visit):
+    def type_size(page):
+        return page.locator("wm-figure").first.evaluate(
+            "e => parseFloat(getComputedStyle(e).fontSize)"
+        )
+
+    normal, projector = visit("rollouts"), visit("rollouts?mode=projector")
+    assert type_size(projector) > 1.3 * type_size(normal)
+    expect(projector.locator(".wm-intro")).to_be_hidden()
+    embed = visit("rollouts?mode=embed&controls=beta", width=700)
+    expect(embed.locator("[data-testid=stSlider]")).to_have_count(1)
+    expect(embed.locator("[data-testid=stSidebar]")).to_be_hidden()
+    expect(embed.locator("h1")).to_have_count(0)

@@ -1,0 +1,107 @@
+"""Every link on For teachers opens, and shows what the page promises."""
+
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+from pages.ui.lessons.course import HOMEWORK, PLAN
+
+
+def panels(page):
+    return [panel for figure in page.figures for panel in figure]
+
+
+def lines(page, panel=0):
+    return {line["name"]: line["y"] for line in panels(page)[panel]["series"]}
+
+
+def bars(page, panel=0, frame=None):
+    items = panels(page)[panel]["items"]
+    return [item["value"] for item in (items if frame is None else items["$frames"][frame])]
+
+
+def said(page, pattern):
+    return float(re.search(pattern, page.text)[1])
+
+
+def probes(page):
+    """The network, the counts, the untrained network and the ceiling."""
+    return *bars(page), panels(page)[0]["marks"][0]["value"]
+
+
+def edit_halves_the_errors(page):
+    from core import OthelloSettings, run_othello
+
+    edits = run_othello(OthelloSettings()).summary()["edit"]
+    assert f"{edits['after']:.2f}" in page.text
+    return edits["after"] <= edits["before"] / 2 < edits["random"]
+
+
+def only_real_edits_hold(page):
+    later = {name: sum(y[2:]) / len(y[2:]) for name, y in lines(page).items()}
+    return max(later["Mean diff."], later["Patch"]) < 0.05 and later["Random"] > 0.15
+
+
+def only_one_survives(page):
+    own_narrow, own_broad, narrow, broad = bars(page, 1, frame=7)
+    return min(own_narrow, own_broad) > 0.95 and narrow < 0.5 and broad > 0.8
+
+
+PROMISES = {
+    "opening": lambda page: lines(page)["Raw"][5] < 0.1,
+    "step": lambda page: said(page, r"cosine of (\d\.\d+)") < 0.5 and "the true cell" in page.text,
+    "beta": lambda page: 7 <= said(page, r"first at β = (\d+(?:\.\d)?)") <= 10,
+    "gaps": lambda page: bars(page)[0] > 0.95,
+    "draw": lambda page: "324 transitions" in page.text,
+    "train": lambda page: 1 < lines(page)["Floor"][0] > lines(page)["Network"][-1] - 0.005,
+    "counts": lambda page: min(probes(page)[:2]) > 0.99,
+    "ceiling": lambda page: probes(page)[0] > probes(page)[3] - 0.03 > 1.5 * max(probes(page)[1:3]),
+    "edit": only_real_edits_hold,
+    "detours": only_one_survives,
+    "othello": edit_halves_the_errors,
+}
+
+
+def follow(open_page, teachers, number):
+    link = teachers.app.get("page_link")[number].proto
+    page = open_page(link.page or "home", **dict(parse_qsl(link.query_string)))
+    assert not page.messages
+    return page
+
+
+def test_the_plan_fills_the_class():
+    assert sum(minutes for minutes, _, _ in PLAN) == 75
+    assert [stop.key for _, stop, _ in PLAN] == list(PROMISES)
+
+
+@pytest.mark.parametrize("key", PROMISES)
+def test_each_activity_shows_its_effect(open_page, key):
+    assert PROMISES[key](follow(open_page, open_page("teachers"), list(PROMISES).index(key)))
+
+
+@pytest.mark.parametrize("number", range(len(HOMEWORK)), ids=[stop.key for stop, _ in HOMEWORK])
+def test_the_key_gives_the_numbers_that_the_student_sees(open_page, number):
+    key = open_page("teachers", view="key", seed=4321)
+    answer = re.findall(r"<i>(.*?)</i>", key.text)[number]
+    page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)
+    assert page.visit.settings.seed == 4321
+    shown = page.text + str(page.figures)
+    shown += " ".join(f"{float(value):.0%}" for value in re.findall(r"'value': (0\.\d+)", shown))
+    if HOMEWORK[number][0].key == "causes":
+        page.app.select_slider("control-rollouts-dim").set_value("4096")
+        shown += page.run().text
+    figures = re.findall(r"[\d.]+%|β = \d+(?:\.\d)?", answer)
+    assert figures and [figure for figure in figures if figure not in shown] == []
+
+
+@pytest.mark.parametrize(
+    ("beat", "answer"), [("memory", 2), ("readable", 1), ("used", 1), ("coherent", 1)]
+)
+def test_each_beat_of_the_tour_asks_before_it_shows(open_page, beat, answer):
+    page = open_page("home", view=beat)
+    before = page.figures
+    assert before and "Guess first" in page.text and "wm-reveal" not in page.text
+    page.click(f"guess-tour-{answer}")
+    assert "As you guessed" in page.text and len(str(page.figures)) > len(str(before))
+    assert page.click("next-beat").visit.view.key != beat
