@@ -1,0 +1,85 @@
+from core.experiments.othello import OTHELLO
+from core.experiments.othello_game import OTHELLO_GAME
+from core.experiments.othello_settings import OthelloSettings
+from pages.ui.frame import show
+from pages.ui.lesson import Lesson, TryThis, View
+from pages.ui.lessons import othello, othello_scores
+
+LESSON = Lesson(
+    path="othello",
+    question="Does a transformer that only sees moves know the board?",
+    intro="This transformer learned to predict moves in random 6×6 Othello games, and never saw a "
+    "board or a rule. A probe, a simple classifier, tries to read the board from its activations. "
+    "An edit tests whether it uses that board.",
+    settings=OthelloSettings,
+    group="othello",
+    worlds=None,
+    controls=("coordinates", "probe", "layer"),
+    more=("source", "strength", "games", "seed"),
+    resets={"turn": "flips", "seed": "flips"},
+    views=(
+        View("read", "Read", othello.read),
+        View("flip", "Flip a disc", othello.flip, controls=("turn", "strength")),
+        View(
+            "layers",
+            "By layer",
+            othello_scores.layers,
+            controls=("probe", "games"),
+            experiment=OTHELLO,
+            result=othello_scores.result,
+        ),
+        View(
+            "scores",
+            "Scores",
+            othello_scores.scores,
+            controls=("strength", "games"),
+            experiment=OTHELLO,
+            result=othello_scores.result,
+        ),
+    ),
+    tries=(
+        TryThis(
+            "Ask for colors",
+            "The first study asked a linear probe for black and white, not for mine and theirs. "
+            "It is the same board. How well does that probe read it?",
+            ("Just as well", "Much worse"),
+            othello.judge_colors,
+            expected=1,
+            settings={"coordinates": "black_white"},
+        ),
+        TryThis(
+            "Use a stronger probe",
+            "An MLP probe is asked for black and white. Does it find what the linear one missed?",
+            ("No: the colors are not there", "Yes: most of it"),
+            othello_scores.judge_mlp,
+            expected=1,
+            settings={"probe": "mlp"},
+            view="layers",
+        ),
+        TryThis(
+            "Push four times as hard",
+            "The edit that flips a disc is made four times as strong. What happens to the wrong "
+            "predictions?",
+            ("Fewer still", "More again"),
+            othello_scores.judge_hard_push,
+            expected=1,
+            settings={"strength": 4.0},
+            view="scores",
+        ),
+    ),
+    formulas=othello.formulas,
+    limits="The moves fix the board, but not linearly, since discs flip. So here, unlike in "
+    "World A, a probe on the moves alone falls short. It still scores well above a third, because "
+    "empty squares are easy and many discs never flip: compare with the baselines, not with "
+    "chance.\n\n"
+    "This network's board has errors, and so do its edits. A flipped board is often one that no "
+    "game could reach. The edit touches only the latest position, so a later move could still look "
+    "back at the unedited past. The network predicts *legal* moves, not good ones.\n\n"
+    "Random games show every kind of position, which text does not. None of this shows that a "
+    "large language model has a world model.",
+    experiment=OTHELLO_GAME,
+    result=othello.result,
+)
+
+if __name__ == "__main__":
+    show(LESSON)
