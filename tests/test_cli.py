@@ -1,9 +1,14 @@
 import json
+import re
+import sys
+from pathlib import Path
 
 import pytest
 
+import core
 from core import cli
 from core.experiments import reproduce
+from core.experiments.catalog import EXPERIMENTS
 from core.experiments.experiment import Comparison
 from core.experiments.rollouts import RolloutSettings, run_rollouts
 from core.worlds.presets import preset
@@ -66,3 +71,13 @@ def test_reproduce_exits_with_1_when_a_value_is_out_of_tolerance(capsys, monkeyp
         row = Comparison("source", "quantity", 0.5, measured, 0.1)
         monkeypatch.setattr(reproduce, "STUDIES", {"one": (lambda row=row: [row], 0)})
         assert run(capsys, "reproduce")[0] == expected
+
+
+def test_the_manual_lists_every_command_and_its_examples_run(capsys, monkeypatch):
+    manual = (Path(__file__).parents[1] / "docs/library.md").read_text("utf-8")
+    for experiment in EXPERIMENTS:
+        assert f"`{experiment.command}`" in manual and experiment.run.__name__ in core.__all__
+    monkeypatch.setitem(sys.modules, "wmlab.core", core)
+    for example in re.findall(r"```python\n(.*?)```", manual, re.S):
+        exec(example, {})
+    assert capsys.readouterr().out.endswith("[2, 3, 4]\n")

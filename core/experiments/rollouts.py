@@ -15,7 +15,7 @@ from .cache import NO_CACHE, Cache
 from .experiment import Experiment, Report, Table, silent
 from .held_out import HeldOut, score_held_out
 from .settings import cell, integers, number
-from .writing import MemorySettings, check_codebook, write_memory
+from .writing import MemorySettings, check_codebook, wander_loops, write_memory
 
 ARMS = ("cleanup", "raw", "stay_put", "best_possible")
 CAUSES = ("never_written", "interference", "chance")
@@ -200,7 +200,7 @@ def rollout_seconds(world: World, settings: RolloutSettings) -> float:
         elements = 4 * (actions + 4) * states * dim + reads * (3 * states + 10 * dim)
     if not world.deterministic:
         elements += reads * (10 * states + world.outcomes.nnz / actions)
-    loops = (settings.budget or 0) + 80 * settings.horizon + world.outcomes.nnz
+    loops = wander_loops(world, settings.budget) + 80 * settings.horizon + world.outcomes.nnz
     return settings.repeats * (products / 2e10 + elements / 1.5e9 + loops / 2e6)
 
 

@@ -57,6 +57,11 @@ def experience(world: World, budget: int | None, seed: int, repeat: int) -> Tran
     return Transitions(state, action, counts.col.astype(int), counts.data)
 
 
+def wander_loops(world: World, budget: int | None) -> float:
+    """A wander's cost, in steps of half a microsecond."""
+    return (budget or 0) * (0.3 if world.deterministic and world.available.all() else 1)
+
+
 def check_codebook(world: World, dim: int) -> None:
     if world.n_states * dim > MAX_CODEBOOK:
         raise InputError(

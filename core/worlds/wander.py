@@ -17,6 +17,12 @@ def wander(world: World, budget: int, rng: np.random.Generator) -> Transitions:
     A larger budget from the same generator extends the same walk.
     """
     draws = rng.random((budget, 3))  # per step: the action, its outcome, the restart
+    if world.deterministic and world.available.all():  # the same walk, by a shorter loop
+        action, successor = (draws[:, 0] * world.n_actions).astype(int), world.successor.tolist()
+        here = int(_pick(world.start, draws[:1, 2]).sum())
+        visited = np.array([here] + [here := successor[here][move] for move in action.tolist()])
+        return Transitions(visited[:-1], action, visited[1:], np.ones(budget))
+
     restarts = _pick(world.start, draws[:, 2]).tolist()
     # Plain lists, because a loop reads them many times faster than arrays.
     offered: list[list[int]] = [[] for _ in world.states]

@@ -134,7 +134,8 @@ def _below(visit: Visit, main: tuple[str, ...]) -> None:
                         show_exports(visit)
     paths = list(TITLES)
     if following := paths[paths.index(lesson.path) + 1 :]:
-        st.page_link(page(following[0]), label=f"Next lesson: {TITLES[following[0]]} →")
+        way = "Skip the tour" if lesson.path == "home" else "Next"
+        st.page_link(page(following[0]), label=f"{way}: {TITLES[following[0]]} →")
 
 
 @contextmanager

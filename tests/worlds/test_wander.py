@@ -68,3 +68,10 @@ def test_best_possible_matches_enumeration():
                 totals[state] += weight
             likeliest[t, n] = max(totals.values()) / sum(totals.values())
     assert np.allclose(best_possible(world, paths), paths.share(likeliest))
+
+
+def test_the_short_loop_takes_the_same_walk_as_the_general_one():
+    short, general = preset("four-rooms"), preset("four-rooms")
+    vars(general)["deterministic"] = False
+    walks = [wander(world, 500, rng(3)) for world in (short, general)]
+    assert (walks[0].state == walks[1].state).all() and (walks[0].action == walks[1].action).all()

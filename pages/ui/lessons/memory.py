@@ -1,18 +1,23 @@
 """What the memory lessons share."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial, update_wrapper
+from typing import Any, TypeVar
 
 import numpy as np
 
 from core.errors import InputError
 from core.experiments.rollouts import RolloutResult, RolloutSettings, rollout_seconds, run_rollouts
+from core.experiments.writing import wander_loops
 from core.worlds.grid import Grid
 from core.worlds.world import World
 
 from ..profile import PROFILE
 from ..visit import Visit
 from ..work import INLINE_SECONDS, STAGES
+
+T = TypeVar("T")
 
 WORLDS = ("open-9x9", "torus-9x9", "four-rooms", "maze", "corridor", "frozen-lake")
 ARROWS = "↑↓←→"
@@ -38,7 +43,8 @@ def write_seconds(world: World, settings: Any) -> float:
     """A rough one-core time to write one memory."""
     check_room(world, settings.dim)
     return (
-        world.n_states * settings.dim * (world.n_actions + 4) / 3e8 + (settings.budget or 0) / 2e6
+        world.n_states * settings.dim * (world.n_actions + 4) / 3e8
+        + wander_loops(world, settings.budget) / 2e6
     )
 
 
@@ -51,9 +57,12 @@ def rollouts(visit: Visit, world: World, settings: RolloutSettings) -> RolloutRe
     check_room(world, settings.dim)
     settings = replace(settings, start=None, moves=None)  # steering changes no score
     seconds = rollout_seconds(world, settings)
-    run = _with_stages if seconds <= INLINE_SECONDS else run_rollouts
+    run = staged(run_rollouts, seconds)
     return visit.compute(run, world, settings, seconds=seconds, label="Rolling out")
 
 
-def _with_stages(world: World, settings: RolloutSettings, report: Any) -> RolloutResult:
-    return run_rollouts(world, settings, report, STAGES)
+def staged(function: Callable[..., T], seconds: float) -> Callable[..., T]:
+    """Where it runs in this process, let `function` reuse the stages that a slider left alone."""
+    if seconds > INLINE_SECONDS:
+        return function
+    return update_wrapper(partial(function, cache=STAGES), function)

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from core.experiments.rollouts import CAUSES, RolloutResult
+from core.experiments.rollouts import CAUSES, RolloutResult, RolloutSettings
 from core.experiments.trace import Trace, trace_rollout
 from core.memory.memory import NOTHING
 from core.worlds.grid import Cell
@@ -14,7 +14,7 @@ from ..canvas import Player
 from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
-from .memory import ARROWS, cells_of, rollouts, write_seconds
+from .memory import ARROWS, cells_of, rollouts, staged, write_seconds
 
 ARM_LOOKS = {
     "best_possible": ("Best possible", "ceiling"),
@@ -78,11 +78,20 @@ def decay(visit: Visit) -> None:
     )
 
 
+def traced(visit: Visit, world: World, settings: RolloutSettings) -> Trace:
+    seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
+    return visit.compute(staged(trace_rollout, seconds), world, settings, seconds=seconds)
+
+
+def track(world: World, states: list[int]) -> Frames:
+    """A marker's cell at each step."""
+    return Frames(cells_of(world, states)[:, None])
+
+
 def _one_rollout(visit: Visit, world: World) -> None:
     assert world.grid is not None
     settings = visit.settings
-    seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
-    trace = visit.compute(trace_rollout, world, settings, seconds=seconds, label="Tracing")
+    trace = traced(visit, world, settings)
     last, steered = len(trace.actions), settings.moves is not None
 
     def steer(move: int) -> None:
@@ -93,15 +102,12 @@ def _one_rollout(visit: Visit, world: World) -> None:
     def start_at(cell: Cell) -> None:
         visit.set(start=cell, moves=())
 
-    def track(states: list[int]) -> Frames:
-        return Frames(cells_of(world, states)[:, None])
-
     board = fig.board(
         "Your rollout" if steered else "One rollout",
         world.grid,
         fig.heat("raw", Frames(trace.cloud), "raw belief", top=None),
-        fig.markers("truth", track(trace.true), "true"),
-        fig.markers("cleanup", track(trace.cleanup), "cleanup"),
+        fig.markers("truth", track(world, trace.true), "true"),
+        fig.markers("cleanup", track(world, trace.cleanup), "cleanup"),
         caption=Frames([_caption(world, trace, step) for step in range(last + 1)]),
         on_click=start_at,
         on_move=steer,

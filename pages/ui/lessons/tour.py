@@ -23,14 +23,16 @@ from core.worlds.grid import LEFT, RIGHT
 from core.worlds.presets import preset
 
 from .. import figures as fig
+from ..canvas import Player
+from ..figures import Frames
 from ..jobs import Job
 from ..navigation import page
 from ..text import percent
 from ..tries import ask, reveal
 from ..visit import Visit
 from . import edit, networks, probe
-from .memory import rollouts
-from .rollouts import ARM_LOOKS
+from .memory import need_grid, rollouts
+from .rollouts import traced, track
 
 OPEN, WORLD_A, CITY = preset("open-9x9"), preset("world-a"), preset("open-5x5")
 PROBED = {"world-a": WORLD_A, "world-b": preset("world-b")}
@@ -109,15 +111,26 @@ def memory(visit: Visit) -> None:
         "This memory has walked a 9×9 grid and stored each step in vectors. Asked to imagine a "
         "journey, it feeds each slightly noisy answer back in."
     )
-    scored = rollouts(
-        visit, OPEN, RolloutSettings(dim=visit.settings.dim, seed=visit.settings.seed)
-    )
+    settings = RolloutSettings(dim=visit.settings.dim, seed=visit.settings.seed)
+    scored, guessed = rollouts(visit, OPEN, settings), _guessed(visit)
     steps = np.arange(1, scored.final_step + 1)
-    series = [fig.line(*ARM_LOOKS["stay_put"], steps, scored.mean("stay_put"))]
-    for arm in ("raw", "cleanup")[: 1 + _guessed(visit)]:
-        series.append(fig.line(*ARM_LOOKS[arm], steps, scored.mean(arm), scored.band(arm)))
+    series = [fig.line("No model", "baseline", steps, scored.mean("stay_put"))]
+    for arm, name in (("raw", "Noise kept"), ("cleanup", "Cleaned up"))[: 1 + guessed]:
+        series.append(fig.line(name, arm, steps, scored.mean(arm), scored.band(arm)))
     x, y = fig.axis("Steps imagined"), fig.share_axis("Journeys still in the right cell")
-    visit.figure("memory", fig.lines("", series, x, y, height=290))
+    visit.figure("memory", fig.lines("", series, x, y), half=True)
+
+    trace = traced(visit, OPEN, settings)
+    board = fig.board(
+        "One journey",
+        need_grid(OPEN),
+        fig.heat("raw", Frames(trace.cloud), "its belief", top=None),
+        fig.markers("truth", track(OPEN, trace.true), "the truth"),
+        fig.markers("cleanup", track(OPEN, trace.cleanup), "cleaned up") if guessed else None,
+        size=210,
+    )
+    player = Player("Step", [str(step) for step in range(len(trace.true))], start=2)
+    visit.figure("journey", board, players=[player], half=True)
     cleanup = scored.final("cleanup")
     _close(
         visit,
