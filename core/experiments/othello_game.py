@@ -100,7 +100,7 @@ def run_othello_game(settings: OthelloSettings, report: Report = silent) -> Othe
     model = shipped_model()
     games = random_games(1, SIDE, stream(settings.seed, "othello game"), opening=settings.moves)
     length = int(np.count_nonzero(games.moves != NO_MOVE))
-    inputs, turn = as_inputs(games.moves)[:, :length], min(settings.turn, length - 1)
+    inputs, turn = as_inputs(games.moves), min(settings.turn, length - 1)
     output = model.trained.forward(inputs)
 
     readings = {}
@@ -108,7 +108,7 @@ def run_othello_game(settings: OthelloSettings, report: Report = silent) -> Othe
         features = output.activations if source == "trained" else model.features(source, inputs)
         layer = min(settings.layer, len(features)) - 1
         probe = model.probes[ProbeName(source, layer, settings.coordinates, settings.probe)]
-        readings[source] = read_board(probe, features[layer, 0])
+        readings[source] = read_board(probe, features[layer, 0, :length])
 
     flipped = _flipped_squares(games, turn, settings.flips)
     plan = replace(model.plan, scale=settings.strength * model.plan.scale)
@@ -120,7 +120,7 @@ def run_othello_game(settings: OthelloSettings, report: Report = silent) -> Othe
         players=games.players[0, : length + 1],
         labels=board_labels(games, settings.coordinates)[0, : length + 1],
         readings=readings,
-        predicted=_prediction(output.logits[0], games.legal[0, :length]),
+        predicted=_prediction(output.logits[0, :length], games.legal[0, :length]),
         turn=turn,
         flipped=flipped,
         edited_board=edited_board,

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from core.experiments.othello_game import run_othello_game
+from core.experiments.othello_settings import MAX_FLIPS, OthelloSettings
+from pages.ui.lessons import othello
+from pages.ui.visit import Visit
+
+
+@pytest.fixture
+def click(monkeypatch):
+    """Calls the handler of the first board last drawn, as a click in the browser would."""
+    drawn, figure = [], Visit.figure
+
+    def recording(visit, key, *panels, **options):
+        drawn.append(panels[0])
+        figure(visit, key, *panels, **options)
+
+    monkeypatch.setattr(Visit, "figure", recording)
+    return lambda turn, square: drawn[-1].handlers["click"]([turn, square])
+
+
+def test_it_opens_on_the_true_board_the_probes_and_the_predicted_moves(open_page):
+    page, game = open_page("othello"), run_othello_game(OthelloSettings())
+    true, probed, moves = page.figures[0]
+    assert true["discs"]["$frames"] == game.boards.tolist()
+    assert probed["discs"]["$frames"][:-1] == game.readings["trained"].tolist()
+    np.testing.assert_allclose(moves["chances"]["$frames"][:-1], game.predicted.chances, atol=1e-4)
+    assert f"reads {game.accuracy('trained'):.0%} of the squares" in page.text
+
+
+def test_a_whole_game_can_be_played_by_clicks_and_lands_in_the_link(open_page, click):
+    page, wanted = open_page("othello", turn=0), run_othello_game(OthelloSettings(seed=3))
+    for turn, move in enumerate(wanted.moves.tolist()):
+        click(turn, move)
+    click(len(wanted.moves), 14)  # the game is over
+    settings = page.run().visit.settings
+    assert list(settings.moves) == wanted.moves.tolist() and settings.turn == len(wanted.moves)
+    assert settings.as_text()["moves"] in str(page.app.query_params["moves"])
+
+
+def test_an_illegal_square_does_nothing_and_a_disc_opens_its_flip(open_page, click):
+    page = open_page("othello")
+    click(0, 0)
+    assert page.run().visit.settings == OthelloSettings()
+    click(5, 14)
+    assert page.run().visit.view.key == "flip" and "Flipping c3" in page.text
+    assert [board["turn"] for board in page.figures[0]] == [5, 5, 5]
+
+
+def test_flips_toggle_and_the_oldest_gives_way(open_page, click):
+    page = open_page("othello", view="flip")
+    discs = np.flatnonzero(page.figures[0][0]["discs"]).tolist()
+    (suggested,) = page.figures[0][0]["flipped"]
+    click(14, suggested)
+    assert "no disc is flipped" in page.run().text
+    for square in discs[: MAX_FLIPS + 1]:
+        click(14, square)
+    click(14, discs[2])
+    assert page.run().visit.settings.flips == (discs[1], *discs[3 : MAX_FLIPS + 1])
+
+
+@pytest.mark.parametrize("link", [{"moves": "0"}, {"view": "flip", "turn": 1, "flips": "0"}])
+def test_a_link_with_an_impossible_game_says_why_and_offers_a_way_on(open_page, link):
+    page = open_page("othello", **link)
+    assert "square 0" in page.messages.lower() and not page.figures
+    next(b for b in page.app.button if b.label == "Start from a legal game").click()
+    assert page.run().figures and not page.messages
+
+
+def test_the_sentence_names_the_changed_moves_or_says_that_none_is_left():
+    def verdict(flips):
+        return othello.flip_verdict(run_othello_game(OthelloSettings(turn=0, flips=flips)))
+
+    assert "leaves Black with no move" in verdict((14, 21))
+    assert "makes d2, e3, b4 and c5 legal and rules out c2, b3, e4 and d5" in verdict(
+        (14, 15, 20, 21)
+    )
+
+
+def test_the_published_figures_are_labeled_as_another_model(open_page):
+    page = open_page("othello", view="scores", games=30)
+    assert any("Published, 8×8" in block.value for block in page.app.markdown)
+    assert "different and much larger" in page.text
