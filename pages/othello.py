@@ -7,10 +7,10 @@ from pages.ui.lessons import othello, othello_scores
 
 LESSON = Lesson(
     path="othello",
-    question="Does a transformer that only sees moves know the board?",
+    question="Can moves alone teach a network the board?",
     intro="This transformer learned to predict moves in random 6×6 Othello games, and never saw a "
     "board or a rule. A probe, a simple classifier, tries to read the board from its activations. "
-    "An edit tests whether it uses that board.",
+    "An edit tests whether that board is used.",
     settings=OthelloSettings,
     group="othello",
     worlds=None,

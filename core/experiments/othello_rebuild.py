@@ -43,7 +43,7 @@ PROBE_GAMES = 4_000
 PROBE_STEPS = {"linear": 500, "mlp": 800}
 PROBE_UNITS = {"linear": 0, "mlp": 192}
 TUNING_GAMES = 100
-SCALES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7)
+SCALES = (0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3, 0.4)
 
 
 def fit_probes(model: OthelloModel, n_games: int = PROBE_GAMES) -> dict[ProbeName, Probe]:

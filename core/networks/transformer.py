@@ -72,8 +72,8 @@ class Transformer:
         gradients = {name: np.zeros_like(array) for name, array in self.weights.items()}
         n_targets = max(int(np.count_nonzero(targets >= 0)), 1)
         n_chunks = min(-(-inputs.size // CHUNK), len(inputs))
-        chunks = zip(*(np.array_split(a, n_chunks) for a in (inputs, targets)), strict=True)
-        loss = sum(self._backpropagate(*chunk, gradients) for chunk in chunks)
+        chunks = np.array_split(np.arange(len(inputs)), n_chunks)
+        loss = sum(self._backpropagate(inputs[rows], targets[rows], gradients) for rows in chunks)
         return loss / n_targets, {name: total / n_targets for name, total in gradients.items()}
 
     def _backpropagate(self, inputs: Ints, targets: Ints, gradients: Weights) -> float:

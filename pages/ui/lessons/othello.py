@@ -113,7 +113,8 @@ def read(visit: Visit) -> None:
     )
     visit.note(
         "Click a ringed square to play there, or a disc to flip it in the network's mind. A move "
-        "must trap a line of the other color, which then turns over. “Mine” is whoever moves next."
+        "must trap a line of the other color, which then turns over. “Mine” is whoever moves next. "
+        "With N legal moves, the network's top N are checked against them."
     )
 
 
