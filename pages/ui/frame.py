@@ -1,6 +1,6 @@
 """The frame around every lesson: title, link, controls, the chosen view, and what is folded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 
@@ -113,37 +113,29 @@ def _below(visit: Visit, main: tuple[str, ...]) -> None:
     more = [name for name in dict.fromkeys((*lesson.controls, *lesson.more)) if name not in main]
     with st.container(key="folds", gap="xsmall"):
         if more:
-            with fold("More settings", "more") as is_open:
-                if is_open:
-                    control_row(visit, more, "more-controls")
+            _fold(visit, "More settings", "more", lambda: control_row(visit, more, "more-controls"))
         if visit.session.mode == "projector":
             return
-        if lesson.formulas:
-            with fold("The formulas, with these numbers", "formulas") as is_open:
-                if is_open:
-                    with guarded(visit, "formulas"):
-                        st.markdown(lesson.formulas(visit))
+        if formulas := lesson.formulas:
+            label = "The formulas, with these numbers"
+            _fold(visit, label, "formulas", lambda: st.markdown(formulas(visit)))
         if lesson.limits:
-            with fold("What this does not show", "limits") as is_open:
-                if is_open:
-                    st.markdown(lesson.limits)
+            _fold(visit, "What this does not show", "limits", lambda: st.markdown(lesson.limits))
         if lesson.result:
-            with fold("The data, and the code that makes it", "exports") as is_open:
-                if is_open:
-                    with guarded(visit, "exports"):
-                        show_exports(visit)
+            label = "The data, and the code that makes it"
+            _fold(visit, label, "exports", lambda: show_exports(visit))
     paths = list(TITLES)
     if following := paths[paths.index(lesson.path) + 1 :]:
         way = "Skip the tour" if lesson.path == "home" else "Next"
         st.page_link(page(following[0]), label=f"{way}: {TITLES[following[0]]} →")
 
 
-@contextmanager
-def fold(label: str, key: str) -> Iterator[bool]:
-    """A folded section that says whether it is open, so that a closed one costs nothing."""
+def _fold(visit: Visit, label: str, key: str, draw: Callable[[], object]) -> None:
+    """A folded section, which costs nothing until it is opened."""
     section = st.expander(label, key=f"fold-{key}", on_change="rerun")
-    with section:
-        yield bool(section.open)
+    if section.open:
+        with section, guarded(visit, key):
+            draw()
 
 
 def _evidence_strip(visit: Visit) -> None:

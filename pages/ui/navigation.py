@@ -58,6 +58,3 @@ def ensure_navigation() -> None:
     """A deep link to a fresh server runs its page without app.py, and so without a menu."""
     if not _navigated.get():
         _navigate()
-        if not st.session_state.get("restarted"):  # from now on, runs go through app.py
-            st.session_state["restarted"] = True
-            st.rerun()
