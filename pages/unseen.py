@@ -21,7 +21,7 @@ LESSON = Lesson(
         View(
             "kernel", "Likeness", unseen.kernel, ("bandwidth", "dim"), KERNEL, unseen.kernel_result
         ),
-        View("order", "When order matters", unseen.order, ("dim",), ORDER, unseen.order_result),
+        View("order", "When order matters", unseen.order, (), ORDER, unseen.order_result),
     ),
     tries=(
         TryThis(

@@ -75,7 +75,7 @@ def published_unseen(report: Report = silent) -> list[Comparison]:
             rows.append(Comparison(source, name, value, measured, 0.03, note))
     note = (
         "The guide gives neither the size of its groups nor their actions, so the dihedral digits "
-        "are not held. What carries over is that operators fail there and per-state maps do not."
+        "are not compared. What carries over is that operators fail there and per-state maps do not."
     )
     tests = {"held_out": "a held-out step", "two_steps": "two steps", "maps": "per-state maps"}
     measures = run_order(UnseenSettings(repeats=20)).summary()

@@ -30,7 +30,7 @@ class Trace:
 def trace_rollout(
     world: World, settings: RolloutSettings, report: Report = silent, cache: Cache = NO_CACHE
 ) -> Trace:
-    """The steered path if the settings hold one, or else the first of the scored paths."""
+    """The steered path if the settings hold one, or else the longest of the scored paths."""
     actions, true = _path(world, settings)
     memory, written = write_memory(world, settings, 0, cache)
     snapped = [true[0], *cleanup_rollout(memory, true[0], actions)]
@@ -55,11 +55,12 @@ def standing_state(world: World, cell: Cell | None, otherwise: int) -> int:
 
 def _path(world: World, settings: RolloutSettings) -> tuple[list[int], list[int]]:
     paths = sample_paths(world, settings.rollouts, settings.horizon, stream(settings.seed, "paths"))
+    shown = paths.alive.sum(axis=0).argmax()
     if settings.moves is None and settings.start is None:
-        actions = [action for action in paths.actions[:, 0].tolist() if action != ENDED]
-        return actions, paths.states[: len(actions) + 1, 0].tolist()
-    moves = paths.actions[:, 0].tolist() if settings.moves is None else settings.moves
-    actions, true = [], [standing_state(world, settings.start, int(paths.states[0, 0]))]
+        actions = [action for action in paths.actions[:, shown].tolist() if action != ENDED]
+        return actions, paths.states[: len(actions) + 1, shown].tolist()
+    moves = paths.actions[:, shown].tolist() if settings.moves is None else settings.moves
+    actions, true = [], [standing_state(world, settings.start, int(paths.states[0, shown]))]
     for move, luck in zip(moves, stream(settings.seed, "steering").random(len(moves)), strict=True):
         if not (0 <= move < world.n_actions and world.available[true[-1], move]):
             break

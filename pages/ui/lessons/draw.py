@@ -48,6 +48,10 @@ def editor(visit: Visit) -> None:
         visit.say(describe(world))
     if encode_world(session.drawing) is None:
         st.info("This world is too large for a link, so a reload will lose it. Save its file.")
+    visit.note(
+        "Holes and goals end an episode, and the wanderer starts again. Colors are clues for a "
+        "network; the memory ignores them. Tap the start with its own brush to remove it."
+    )
     st.page_link(page("rollouts"), label="**Watch a memory learn this world →**")
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from html import escape
+from string import ascii_lowercase
 
 import streamlit as st
 
@@ -42,22 +43,23 @@ def _table(rows: list[Comparison]) -> str:
     body = []
     for row in rows:
         published, measured = (_number(value, row.share) for value in (row.published, row.measured))
-        mark = f"<sup>{notes.index(row.note) + 1}</sup>" if row.note else ""
-        status = "not held"
+        mark = f" <sup>{ascii_lowercase[notes.index(row.note)]}</sup>" if row.note else ""
+        mark *= any(other.note != row.note for other in rows)
+        status = "no test"
         if row.tolerance is not None:
-            margin = f"{100 * row.tolerance:g} pt" if row.share else f"{row.tolerance:g}"
-            status = f"within {margin}" if row.holds else f"<b>outside {margin}</b>"
+            margin = f"{100 * row.tolerance:g}" if row.share else f"{row.tolerance:g}"
+            status = f"yes, ±{margin}" if row.holds else f"<b>no, ±{margin}</b>"
         body.append(
             f'<tr><th scope="row">{escape(row.quantity)}{mark}</th><td>{published}</td>'
             f"<td><b>{measured}</b></td><td>{status}</td></tr>"
         )
     head = "".join(
-        f"<th>{name}</th>" for name in (escape(rows[0].source), "Published", "Here", "Agreement")
+        f"<th>{name}</th>" for name in (escape(rows[0].source), "Published", "Here", "Agrees")
     )
     reasons = "".join(f"<li>{escape(note)}</li>" for note in notes)
     return (
         f'<div class="wm-published"><table><thead><tr>{head}</tr></thead><tbody>{"".join(body)}'
-        f"</tbody></table><aside><b>Why they differ</b><ol>{reasons}</ol></aside></div>"
+        f"</tbody></table><aside><b>Why they may differ</b><ol>{reasons}</ol></aside></div>"
     )
 
 

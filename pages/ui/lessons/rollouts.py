@@ -34,21 +34,26 @@ def result(visit: Visit) -> RolloutResult:
     return rollouts(visit, visit.world, visit.settings)
 
 
+def arm_line(scored: RolloutResult, arm: str, *look: str, dash: str | None = None) -> fig.Spec:
+    """One arm by step, for as long as enough paths are left to give a steady score."""
+    last = scored.final_step
+    band = [edge[:last] for edge in scored.band(arm)] if arm in ("cleanup", "raw") else None
+    name, concept = look or ARM_LOOKS[arm]
+    return fig.line(name, concept, np.arange(1, last + 1), scored.mean(arm)[:last], band, dash)
+
+
+def arms_of(world: World) -> list[str]:
+    return [arm for arm in ARM_LOOKS if arm != "best_possible" or not world.deterministic]
+
+
 def decay_chart(world: World, scored: RolloutResult, title: str = "") -> fig.Panel:
-    steps = np.arange(1, len(scored.alive) + 1)
-    series = [
-        fig.line(
-            name, concept, steps, scored.mean(arm), scored.band(arm) if arm == concept else None
-        )
-        for arm, (name, concept) in ARM_LOOKS.items()
-        if arm != "best_possible" or not world.deterministic
-    ]
+    series = [arm_line(scored, arm) for arm in arms_of(world)]
     x, y = fig.axis("Steps ahead"), fig.share_axis("Rollouts in the true state")
     return fig.lines(title, series, x, y, height=340)
 
 
 def verdict(scored: RolloutResult) -> str:
-    steps = scored.final_step
+    steps, best = scored.final_step, scored.final("best_possible")
     written = f"{int(scored.written.mean()):,} of {scored.pairs:,} transitions are written"
     cleanup, raw = (scored.usable_horizon(arm) for arm in ("cleanup", "raw"))
 
@@ -60,6 +65,8 @@ def verdict(scored: RolloutResult) -> str:
         f"without. At step {steps}, cleanup is right {percent(scored.final('cleanup'))} of the "
         f"time and raw {percent(scored.final('raw'))}, against "
         f"{percent(scored.final('stay_put'))} for guessing that nothing moved."
+        + f" No prediction can expect more than {percent(best)}."
+        * (best < 0.9995)
     )
 
 

@@ -31,7 +31,7 @@ from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
 from .memory import check_room
-from .rollouts import ARM_LOOKS
+from .rollouts import ARM_LOOKS, arm_line, arms_of
 
 AXIS_LABELS = {"beta": "Sharpness β", "dim": "Dimensions D", "budget": "Wandering budget"}
 VARIATIONS = {
@@ -88,15 +88,8 @@ def sweep(visit: Visit) -> None:
     def title(row: int, column: int) -> str:
         return "At " + ", ".join(f"{AXES[k]} = {_name(v)}" for k, v in point([column, row]).items())
 
-    steps = np.arange(1, len(swept.points[0].mean("raw")) + 1)
-    arms = [arm for arm in ARM_LOOKS if arm != "best_possible" or not visit.world.deterministic]
-    series = []
-    for arm in arms:
-        mean = by_point(lambda r, c, arm=arm: swept.at(r, c).mean(arm))  # type: ignore[misc]
-        band = by_point(lambda r, c, arm=arm: swept.at(r, c).band(arm))  # type: ignore[misc]
-        series.append(
-            fig.line(*ARM_LOOKS[arm], steps, mean, band if arm in ("raw", "cleanup") else None)
-        )
+    arms = arms_of(visit.world)
+    series = by_point(lambda row, column: [arm_line(swept.at(row, column), arm) for arm in arms])
     decay = fig.lines(by_point(title), series, fig.axis("Steps ahead"), fig.share_axis("Accuracy"))
 
     players = [_player(swept.x_name, swept.x, settings)]
@@ -140,11 +133,10 @@ def _overview(
         title = f"The {arm} arm"
         return fig.heatmap(title, swept.values(measure)[0], x, y, scale, arm, selected, on_click)
     across, series = np.arange(len(swept.x)), []
-    for each in ("raw", "cleanup") if horizon else ARM_LOOKS:
-        if each != "best_possible" or not visit.world.deterministic:
-            values = swept.values(f"{each}_horizon" if horizon else each)[:, 0]
-            band = values[1:] if each in ("raw", "cleanup") else None
-            series.append(fig.line(*ARM_LOOKS[each], across, values[0], band))
+    for each in ("raw", "cleanup") if horizon else arms_of(visit.world):
+        values = swept.values(f"{each}_horizon" if horizon else each)[:, 0]
+        band = values[1:] if each in ("raw", "cleanup") else None
+        series.append(fig.line(*ARM_LOOKS[each], across, values[0], band))
     return fig.lines("The whole sweep", series, x, scale, cursor=selected and Frames(across))
 
 
@@ -176,7 +168,8 @@ def _verdict(swept: SweepResult, settings: SweepSettings) -> str:
         return f"{when} at {AXES[swept.x_name]} = {_name(swept.x[column])}"
 
     return (
-        f"The raw arm is usable up to step {last} {where('raw')}, and cleanup {where('cleanup')}."
+        f"Which settings stay usable all the way to step {last}? The raw arm does so "
+        f"{where('raw')}, and cleanup {where('cleanup')}."
     )
 
 
@@ -197,14 +190,10 @@ def variations_result(visit: Visit) -> ComparedResult:
 
 
 def _arm_chart(world: World, arm: str, lines: list[tuple[str, str, RolloutResult]]) -> fig.Panel:
-    first = lines[0][2]
-    steps = np.arange(1, len(first.mean(arm)) + 1)
-    references = ("stay_put",) if world.deterministic else ("stay_put", "best_possible")
-    series = [fig.line(*ARM_LOOKS[name], steps, first.mean(name)) for name in references]
-    for (name, concept, scored), dash in zip(
-        lines, ("solid", "dashdot", "dashed", "long"), strict=False
-    ):
-        series.append(fig.line(name, concept, steps, scored.mean(arm), scored.band(arm), dash))
+    series = [arm_line(lines[0][2], reference) for reference in arms_of(world)[:-2]]
+    dashes = ("solid", "dashdot", "dashed", "long")
+    for (name, concept, scored), dash in zip(lines, dashes, strict=False):
+        series.append(arm_line(scored, arm, name, concept, dash=dash))
     return fig.lines(ARM_LOOKS[arm][0], series, fig.axis("Steps ahead"), fig.share_axis("Accuracy"))
 
 

@@ -18,7 +18,7 @@ def _row(stop: Stop, seed: int, label: str, extra: str = "") -> None:
     """`extra` is HTML."""
     with st.container(horizontal=True, vertical_alignment="center", key=f"stop-{stop.key}"):
         st.html(
-            f'<div class="wm-stop"><span>{label}</span><p><b>{escape(stop.title)}.</b> '
+            f'<div class="wm-stop"><span>{label}</span><p><b>{escape(stop.title)}</b><br>'
             f"{escape(stop.task)}{extra}</p></div>"
         )
         link = f"**{TITLES[stop.path]} →**"
@@ -27,7 +27,7 @@ def _row(stop: Stop, seed: int, label: str, extra: str = "") -> None:
 
 def _handout(name: str, stops: list[Stop], seed: int) -> None:
     lines = [
-        f"{number}. **{stop.title}.** {stop.task}\n   "
+        f"{number}. **{stop.title}**\n   {stop.task}\n   "
         f"<{make_url(page_url(stop.path, 'teachers'), stop.parameters(seed))}>"
         for number, stop in enumerate(stops, 1)
     ]
@@ -44,7 +44,12 @@ def plan(visit: Visit) -> None:
     )
     clock = 0
     for minutes, stop, expected in PLAN:
-        _row(stop, 0, f"{clock}–{clock + minutes}<br>min", f"<i>{escape(expected)}</i>")
+        _row(
+            stop,
+            0,
+            f"{clock}–{clock + minutes}<br>min",
+            f"<i>They see: {escape(expected[0].lower() + expected[1:])}</i>",
+        )
         clock += minutes
     _handout("plan", [stop for _, stop, _ in PLAN], 0)
 

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 
-import numpy as np
 import streamlit as st
 
 from core.errors import InputError
@@ -32,7 +31,7 @@ from ..tries import ask, reveal
 from ..visit import Visit
 from . import edit, networks, probe
 from .memory import need_grid, rollouts
-from .rollouts import traced, track
+from .rollouts import arm_line, traced, track
 
 OPEN, WORLD_A, CITY = preset("open-9x9"), preset("world-a"), preset("open-5x5")
 PROBED = {"world-a": WORLD_A, "world-b": preset("world-b")}
@@ -113,10 +112,9 @@ def memory(visit: Visit) -> None:
     )
     settings = RolloutSettings(dim=visit.settings.dim, seed=visit.settings.seed)
     scored, guessed = rollouts(visit, OPEN, settings), _guessed(visit)
-    steps = np.arange(1, scored.final_step + 1)
-    series = [fig.line("No model", "baseline", steps, scored.mean("stay_put"))]
+    series = [arm_line(scored, "stay_put", "No model", "baseline")]
     for arm, name in (("raw", "Noise kept"), ("cleanup", "Cleaned up"))[: 1 + guessed]:
-        series.append(fig.line(name, arm, steps, scored.mean(arm), scored.band(arm)))
+        series.append(arm_line(scored, arm, name, arm))
     x, y = fig.axis("Steps imagined"), fig.share_axis("Journeys still in the right cell")
     visit.figure("memory", fig.lines("", series, x, y), half=True)
 

@@ -128,6 +128,19 @@ class Figure extends HTMLElement {
       const pending = (name) => this.events.filter((e) => e.panel === index && e.name === name).map((e) => e.value);
       PANELS[spec.kind](host, spec, { width, font, emit, state, pending, redraw: () => this.draw() });
     });
+    this.alignTitles();
+  }
+
+  // Pictures in one row stay level when one of their titles wraps.
+  alignTitles() {
+    const titles = this.slots.map((slot) => slot.title);
+    if (titles.length < 2) return;
+    for (const title of titles) title.style.minHeight = "";
+    const boxes = titles.map((title) => [title.offsetTop, title.offsetHeight]);
+    titles.forEach((title, index) => {
+      const row = boxes.filter(([top]) => top === boxes[index][0]);
+      title.style.minHeight = `${Math.max(...row.map(([, height]) => height))}px`;
+    });
   }
 
   emit(panel, name, value) {
