@@ -17,7 +17,7 @@ LESSON = Lesson(
     own_world=True,
     more=("coverage", "hidden", "steps", "seed", "repeats"),
     views=(
-        View("detours", "Detours", coherence.detours),
+        View("detours", "Detours", coherence.detours, controls=("coverage",)),
         View("trip", "One trip", trips.trip),
         View("map", "Its map", trips.believed_maps),
         View("failure", "A failure", trips.failure, controls=("trained_on", "failure")),

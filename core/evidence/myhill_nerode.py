@@ -29,6 +29,7 @@ from .estimates import Estimate, mean_of
 
 EPSILON = 0.01
 SUFFIXES = 30  # sampled for each pair of prefixes
+SHORT_SUFFIX = 5
 BOUNDARY_LENGTH = 5
 PREFIX_LENGTHS = range(1, 13)
 
@@ -60,14 +61,18 @@ def different_state_pairs(
 
 def compression(
     model: Navigator, task: Navigation, pairs_per_length: int, rng: np.random.Generator
-) -> Estimate:
-    """The share of pairs whose every suffix, sampled after the first, is accepted after both."""
-    scores: list[Any] = [np.zeros(0, bool)]
+) -> tuple[Estimate, Estimate]:
+    """The share of pairs whose every suffix, sampled after the first, is accepted after both.
+
+    Long suffixes have more chances to fail, so it is also given for suffixes cut at SHORT_SUFFIX.
+    """
+    earliest = [np.zeros(0)]
     for length in PREFIX_LENGTHS:
         first, second = same_state_pairs(task, pairs_per_length, length, rng)
         if len(first):
-            scores.append(~_rejections(model, task, first, second, rng)[0].any(axis=1))
-    return mean_of(np.concatenate(scores))
+            earliest.append(_rejections(model, task, first, second, rng)[0].min(axis=1))
+    rejected_at = np.concatenate(earliest)
+    return mean_of(np.isinf(rejected_at)), mean_of(rejected_at > SHORT_SUFFIX)
 
 
 def distinction(
@@ -76,8 +81,8 @@ def distinction(
     scores = []
     for length in PREFIX_LENGTHS:
         first, second = different_state_pairs(task, pairs_per_length, length, rng)
-        rejected, rightly = _rejections(model, task, first, second, rng)
-        precision = _divide(rightly.sum(axis=1), rejected.sum(axis=1))
+        rejected_at, rightly = _rejections(model, task, first, second, rng)
+        precision = _divide(rightly.sum(axis=1), np.isfinite(rejected_at).sum(axis=1))
         scores.append((precision, *boundary_recall(model, task, first, second)))
     return Distinction(*map(mean_of, np.concatenate(scores, axis=1)))
 
@@ -138,14 +143,14 @@ def accepts(model: Navigator, prefixes: Routes, owner: Ints, suffixes: Ints) -> 
 
 def _rejections(
     model: Navigator, task: Navigation, first: Routes, second: Routes, rng: np.random.Generator
-) -> tuple[Bools, Bools]:
+) -> tuple[Floats, Bools]:
     """Sample suffixes after `first`, each up to the first token that is rejected after `second`.
 
-    Returns, for each of the (pairs, SUFFIXES): whether one was rejected, and whether the suffix
-    up to there really is legal after the first prefix and not after the second.
+    Returns, for each of the (pairs, SUFFIXES): its length when it was rejected, or infinity; and
+    whether it really is legal up to there after the first prefix, and not after the second.
     """
     n_pairs = len(first)
-    rejected, rightly = np.zeros((2, n_pairs * SUFFIXES), bool)
+    rejected_at, rightly = np.full(n_pairs * SUFFIXES, np.inf), np.zeros(n_pairs * SUFFIXES, bool)
     live = np.arange(n_pairs * SUFFIXES)
     # Both prefixes share one batch. Axis 0 of the arrays below is first, then second.
     rows = np.stack([live // SUFFIXES, live // SUFFIXES + n_pairs])
@@ -153,19 +158,19 @@ def _rejections(
     destination = np.concatenate([first.destination, second.destination])[rows]
     legal = np.ones(rows.shape, bool)
     chances, past = _after(model, np.vstack([first.inputs, second.inputs]), None, rows.ravel())
-    for _ in range(task.most_moves + 1 - first.tokens.shape[1]):
+    for length in range(1, task.most_moves + 2 - first.tokens.shape[1]):
         after_first, after_second = np.split(chances, 2)
         token = draw(after_first * (after_first > EPSILON), rng.random(len(live)))
         refused = after_second[np.arange(len(live)), token] <= EPSILON
         legal &= task.legal[cell, destination, token]
-        rejected[live], rightly[live] = refused, refused & legal[0] & ~legal[1]
+        rejected_at[live[refused]], rightly[live] = length, refused & legal[0] & ~legal[1]
         on = ~refused & (token != END)
         if not on.any():
             break
         live, destination, legal = live[on], destination[:, on], legal[:, on]
         cell = task.leads_to[cell, token][:, on]
         chances, past = _after(model, np.tile(token[on], 2)[:, None], pick(past, np.tile(on, 2)))
-    return rejected.reshape(n_pairs, SUFFIXES), rightly.reshape(n_pairs, SUFFIXES)
+    return rejected_at.reshape(n_pairs, SUFFIXES), rightly.reshape(n_pairs, SUFFIXES)
 
 
 def _after(

@@ -36,7 +36,8 @@ MEASURES = {
     "compression": "Compression",
     "distinction_precision": "Distinction precision",
     "distinction_recall": "Distinction recall",
-    # These two explain the others.
+    # These explain the others.
+    "compression_short": "Compression, short suffixes",
     "boundary_accepted": "True boundary accepted",
     "false_end": "False end, random prefixes",
 }
@@ -185,7 +186,9 @@ def score_navigator(
     if probes:
         found["probe"], found["probe_offset"] = probe_position(model, task, prefixes)
     report(0.4)
-    found["compression"] = compression(model, task, PAIRS_PER_LENGTH, stream(seed, "compression"))
+    found["compression"], found["compression_short"] = compression(
+        model, task, PAIRS_PER_LENGTH, stream(seed, "compression")
+    )
     report(0.6)
     apart = distinction(model, task, PAIRS_PER_LENGTH, stream(seed, "distinction"))
     found["distinction_precision"], found["distinction_recall"] = apart.precision, apart.recall

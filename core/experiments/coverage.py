@@ -35,6 +35,7 @@ CURVES = MEASURES | {
     "valid_50": "Valid at 50% detours",
     "wandered_50": "Never arrives at 50% detours",
     "precision_left_out": "Pairs never told apart",
+    "excess_loss": "Loss above the floor, nats",
 }
 
 
@@ -135,6 +136,8 @@ def value(scores: Scores, name: str) -> Estimate:
     if name == "precision_left_out":
         precision = scores.measures["distinction_precision"]
         return Estimate(precision.share_left_out, None, precision.cases + precision.left_out)
+    if name == "excess_loss":
+        return Estimate(scores.loss - scores.floor, None, scores.measures["next_token"].cases)
     detours = {
         "valid_0": scores.valid(0),
         "valid_50": scores.valid(0.5),

@@ -123,7 +123,8 @@ def test_batched_sampling_matches_a_plain_loop():
     model, draws = moved_wall(TINY), rng()
     first, second = tests.different_state_pairs(TINY, 12, 2, rng())
     slow = np.array([slow_precision(model, first[[i]], second[[i]], draws) for i in range(12)])
-    fast = np.sum(tests._rejections(model, TINY, first, second, rng()), axis=2).T
+    rejected_at, rightly = tests._rejections(model, TINY, first, second, rng())
+    fast = np.sum([np.isfinite(rejected_at), rightly], axis=2).T
     assert 0 < slow[:, 1].sum() < slow[:, 0].sum()
     assert np.abs(fast - slow).max() <= 10 and np.abs((fast - slow).sum(axis=0)).max() <= 20
 

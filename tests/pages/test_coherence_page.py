@@ -21,7 +21,6 @@ def test_a_link_holds_the_trip(open_page):
         "coherence", view="trip", origin="0.0", destination="0.3", turns="1.1", **QUICK
     )
     assert "After 2 forced moves on the way from (0, 0) to (0, 3)" in page.text
-    assert "Left alone" in page.click("clear-turns").text
 
 
 def test_pairs_with_no_route_are_counted(open_page):

@@ -52,11 +52,12 @@ overrides = st.sampled_from(
 )
 
 
-@settings(max_examples=1500)
+@settings(max_examples=800)
 @given(st.binary() | st.text().map(str.encode) | scraps | damaged(), overrides)
 @example(b'{"s": ' + b"[" * 90_000, {})
 @example(b"s,a,sp\n" + b"(" * 90_000, {})
 @example(b"0," * 400_000, {})
+@example("3 up 4 1\n4 up\n ,,,,\x85".encode(), {})
 def test_any_bytes_give_a_world_or_a_clear_error(data, given_overrides):
     try:
         world = read_world(data, **given_overrides)

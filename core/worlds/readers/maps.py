@@ -191,7 +191,7 @@ def _minigrid(found: list[Line]) -> _Sheet | None:
 
 def without_titles(found: list[Line]) -> list[Line]:
     """The lines left after the text above and below a map, and a line that gives its size."""
-    drawn = [place for place, (_, line) in enumerate(found) if not _is_text(line)]
+    drawn = [place for place, (_, line) in enumerate(found) if not _is_text(line[:2000])]
     if not drawn or drawn[0] > MOST_TITLES or len(found) - drawn[-1] > MOST_TITLES:
         return found
     body = found[drawn[0] : drawn[-1] + 1]

@@ -56,18 +56,19 @@ def gather(rows: Iterable[Row], wanted: Sequence[int]) -> dict[int, Column]:
     rows = iter(rows)
     known: list[dict[str, int]] = [defaultdict(count().__next__) for _ in wanted]
     codes: list[list[Ints]] = [[] for _ in wanted]
-    numbers: list[int] = []
+    numbers: list[Ints] = []
+    total = 0
     while block := list(islice(rows, BLOCK_ROWS)):
         at, cells = zip(*block, strict=True)
-        numbers += at
-        if len(numbers) > MAX_ROWS:
-            check_rows(len(numbers) + sum(1 for _ in rows))
+        numbers.append(np.array(at, np.int32))
+        if (total := total + len(block)) > MAX_ROWS:
+            check_rows(total + sum(1 for _ in rows))
         for place, index, parts in zip(wanted, known, codes, strict=True):
             column = map(index.__getitem__, map(itemgetter(place), cells))
             parts.append(np.fromiter(column, np.int32, len(block)))
     if not numbers:
         raise InputError("The log has no rows of data.")
-    line_numbers = np.array(numbers, np.int32)
+    line_numbers = np.concatenate(numbers)
     return {
         place: Column(list(index), np.concatenate(parts), line_numbers)
         for place, index, parts in zip(wanted, known, codes, strict=True)
@@ -134,12 +135,12 @@ def data_rows(rows: Iterable[Row], width: int, header: list[str] | None) -> Iter
 
 def is_blank(cells: list[str]) -> bool:
     """Nothing but spaces and dashes, as in the rule under a header."""
-    return not "".join(cells).strip(" \t-:")
+    return not re.search(r"[^\s:-]", "".join(cells))
 
 
 def check_row_count(text: str, first_line: int) -> None:
     """Refuse an overlong table before reading it."""
-    if text.count("\n") >= MAX_ROWS + first_line - 1:
+    if text.count("\n", 0, -1) + 1 - (first_line - 1) > MAX_ROWS:
         rest = (line for number, line in filled_lines(text) if number >= first_line)
         check_rows(sum(1 for line in rest if line.strip(" \t,;|-:") and line[0] != "#"))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from core.errors import InputError
 from core.evidence.estimates import Estimate
 from core.evidence.myhill_nerode import BOUNDARY_LENGTH, EPSILON, SUFFIXES
 from core.experiments.coherence import (
@@ -20,7 +21,7 @@ from core.experiments.coherence import (
     score_references,
 )
 from core.experiments.coverage import value
-from core.networks.navigation import Navigation, navigation
+from core.networks.navigation import MAX_CELLS, Navigation, navigation
 
 from .. import figures as fig
 from ..canvas import Player
@@ -30,6 +31,7 @@ from ..text import count, percent
 from ..visit import Visit
 from ..work import STAGES
 
+MOST_CELLS = 400  # beyond this, the cell probe makes a worker too large
 TELLING_RATE = 0.5
 DETOUR_PLAYER = Player("Detours", [f"{rate:.0%}" for rate in RATES], RATES.index(TELLING_RATE))
 REFERENCES = {
@@ -51,6 +53,11 @@ class Trained:
 
 
 def task_of(visit: Visit) -> Navigation:
+    if visit.world.grid and visit.world.n_states > MOST_CELLS:
+        raise InputError(
+            f"This world has {visit.world.n_states:,} cells, and this page takes up to "
+            f"{MOST_CELLS}. The command line takes up to {MAX_CELLS:,}."
+        )
     return STAGES(navigation, visit.world)
 
 
@@ -136,10 +143,10 @@ def detours(visit: Visit) -> None:
     )
     visit.figure("detours", detour_chart(networks, Frames(RATES)), bars, players=[DETOUR_PLAYER])
 
-    own = [told(network.scores.measures["next_token"]) for network in networks]
+    own = dict.fromkeys(told(network.scores.measures["next_token"]) for network in networks)
     pushed = [told(network.scores.valid(TELLING_RATE)) for network in networks]
     visit.say(
-        f"On their own routes, the networks' next moves are legal {own[0]} and {own[1]} of the "
+        f"On their own routes, the two networks predict a legal move {' and '.join(own)} of the "
         f"time. With half the moves turned into detours, the shortest-path network completes "
         f"{pushed[0]} of its trips, and the one with {broad.name.lower()} completes {pushed[1]}. "
         + " ".join(filter(None, map(_usual_failure, networks)))
@@ -167,7 +174,7 @@ def _usual_failure(network: Trained) -> str:
     if (outcomes[usual].mean or 0) < 0.1:
         return ""
     which = "first" if network.concept == "narrow" else "second"
-    return f"On {told(outcomes[usual])}, the {which} {_FAILURES[usual]}."
+    return f"On {told(outcomes[usual])} of trips, the {which} {_FAILURES[usual]}."
 
 
 def references(visit: Visit) -> dict[str, Scores]:

@@ -6,6 +6,7 @@ from html import escape
 
 import streamlit as st
 
+from core.evidence.myhill_nerode import SHORT_SUFFIX
 from core.experiments.coherence import MAP_TESTS, PASS_MARK
 from core.experiments.coverage import (
     COVERAGES,
@@ -34,7 +35,7 @@ CHARTS = {
     ),
     "Legal next token": (
         ("next_token", "Own routes", "network"),
-        ("next_token_random", "Random walks", "random"),
+        ("next_token_random", "Random routes", "random"),
     ),
     "What a probe reads": (
         ("probe", "Its cell", "probe"),
@@ -46,7 +47,7 @@ SHAPES = {
     "flat": "stays flat",
     "rises": "rises",
     "falls": "falls",
-    "dips": "dips and recovers",
+    "dips": "has a dip",
     "peaks": "rises and then falls",
 }
 
@@ -78,20 +79,28 @@ def result(visit: Visit, draw: bool = False) -> CoverageResult:
 def dose_response(visit: Visit) -> None:
     study = result(visit, draw=True)
     _charts(visit, study)
-    shapes = [f"{CURVES[name].lower()} {SHAPES[study.trend(name).shape]}" for name in MAP_TESTS]
+    shapes = [
+        f"{CURVES[name].split()[-1].lower()} {SHAPES[study.trend(name).shape]}"
+        for name in MAP_TESTS
+    ]
     visit.say(
-        f"From shortest paths to random walks, {', '.join(shapes)}, and the share of trips that "
+        f"From shortest paths to random walks, {'; '.join(shapes)}; and the share of trips that "
         f"survive detours {SHAPES[study.trend('valid_50').shape]}."
     )
+    if behind := [c for c, seeds in study.scores.items() if not any(s.learned for s in seeds)]:
+        st.info(
+            f"The networks {_listed(behind)} have not learned their own task, so the verdicts "
+            "below may only show that. Try more training steps, or a smaller world."
+        )
     _hypotheses(study)
     if reasons := list(_reasons(study)):
         items = "".join(f"<li><b>{escape(what)}.</b> {escape(why)}</li>" for what, why in reasons)
         st.html(f'<ul class="wm-reasons">{items}</ul>')
     small_print(
         visit,
-        f"Lines are means over {count(visit.settings.repeats, 'seed')}, and bands run from the worst to "
-        "the best. “Best” is a perfect map that has learned the same data exactly. A change counts "
-        f"if it exceeds 5 points and two standard errors; a pass is {PASS_MARK:.0%}.",
+        f"Lines are means over {count(visit.settings.repeats, 'seed')}, and bands run from the "
+        "worst to the best. “Best” is a perfect map that has learned the same data exactly. A "
+        f"change counts if it exceeds 5 points and two standard errors; a pass is {PASS_MARK:.0%}.",
     )
 
 
@@ -120,7 +129,9 @@ def _share(study: CoverageResult, name: str, coverage: float) -> str:
 
 
 def _listed(coverages: list[float]) -> str:
-    return "coverage " + ", ".join(f"{c:g}" for c in coverages) if coverages else "no coverage"
+    if len(coverages) == len(COVERAGES):
+        return "at every coverage"
+    return "at coverage " + ", ".join(f"{c:g}" for c in coverages) if coverages else "nowhere"
 
 
 def _hypotheses(study: CoverageResult) -> None:
@@ -132,14 +143,14 @@ def _hypotheses(study: CoverageResult) -> None:
     claims = {
         "world_model": (
             "A world model",
-            "Predicts that a good predictor is coherent. Next tokens pass at "
-            f"{_listed(study.passing('next_token'))}; compression and distinction all pass at "
+            "Predicts that a good predictor is coherent. Next tokens pass "
+            f"{_listed(study.passing('next_token'))}; compression and distinction pass together "
             f"{_listed(study.passing(*MAP_TESTS))}.",
         ),
         "heuristics": (
             "A bundle of heuristics",
-            "Predicts that every network breaks off its own routes. Random walks and detours both "
-            f"pass at {_listed(study.passing('next_token_random', 'valid_50'))}.",
+            "Predicts that every network breaks off its own routes. Random routes and detours both "
+            f"pass {_listed(study.passing('next_token_random', 'valid_50'))}.",
         ),
         "data": (
             "It depends on the data",
@@ -163,6 +174,12 @@ def _reasons(study: CoverageResult) -> Iterator[tuple[str, str]]:
                 f"to {_share(study, name, drop[1])} at {drop[1]:g}"
             )
             yield what, _cause(study, name, *drop) or "These results do not show why."
+    if study.mean("false_end", 0) > 0.2:
+        yield (
+            f"Compression at coverage 0 is a hollow {_share(study, 'compression', 0)}",
+            f"Once lost, that network says “end”. It does so after {_share(study, 'false_end', 0)} "
+            "of random histories, and so treats them alike.",
+        )
     if study.bounds and study.mean("distinction_recall", 0) < 0.5:
         best = value(study.bounds.perfect[0], "distinction_recall")
         if (best.mean or 1) < 0.5:
@@ -179,10 +196,14 @@ def _cause(study: CoverageResult, name: str, before: float, after: float) -> str
     def share(measure: str, coverage: float) -> str:
         return _share(study, measure, coverage)
 
-    if name == "compression" and study.mean("false_end", before) > 0.2:
+    def fall(measure: str) -> float:
+        return study.mean(measure, before) - study.mean(measure, after)
+
+    if name == "compression" and fall("compression_short") < fall(name) / 2:
         return (
-            f"The higher score is hollow. Once lost, that network says “end”: it does so after "
-            f"{share('false_end', before)} of random histories, and so treats them alike."
+            "Longer routes give the test more chances to fail. With continuations cut at "
+            f"{SHORT_SUFFIX} tokens, it goes from {share('compression_short', before)} to "
+            f"{share('compression_short', after)}."
         )
     if name == "distinction_recall" and study.mean("boundary_accepted", after) > 0.9:
         return (
@@ -199,5 +220,11 @@ def _cause(study: CoverageResult, name: str, before: float, after: float) -> str
         return (
             f"Meanwhile the cell probe rises from {share('probe', before)} to "
             f"{share('probe', after)}. Aiming needs the offset; avoiding walls needs the cell."
+        )
+    gaps = [study.mean("excess_loss", coverage) for coverage in (before, after)]
+    if gaps[1] > max(2 * gaps[0], 0.02):
+        return (
+            f"The second network has learned its data less well: its loss is {gaps[1]:.3f} above "
+            f"the best possible, against {gaps[0]:.3f}."
         )
     return None

@@ -20,7 +20,7 @@ from core.worlds.readers.text import MAX_ROWS
 from core.worlds.world import MAX_ACTIONS, MAX_STATES, World
 
 from .. import figures as fig
-from ..controls import bound, control
+from ..controls import bound, control, menu
 from ..navigation import page
 from ..profile import MB, PROFILE
 from ..share import world_download
@@ -155,7 +155,7 @@ def _inputs(visit: Visit, draft: Draft) -> None:
     st.text_area(
         "Type or paste",
         height=200,
-        placeholder="Showing the uploaded file. Paste here to replace it." if draft.name else "",
+        placeholder="Paste here to replace the file." if draft.name else "",
         **bound(
             "data-text",
             "" if draft.name else draft.data.decode(),
@@ -188,7 +188,7 @@ def _picture(visit: Visit, reading: Reading) -> None:
         fig.texts(list(lettered), list(lettered.values())) if len(cells) <= MOST_LETTERED else None,
     ]
     title = f"{reading.format[0].upper()}{reading.format[1:]}, {grid.shape[0]}×{grid.shape[1]}"
-    visit.figure("preview", fig.board(title, grid, *layers, size=340 if len(cells) > 300 else 260))
+    visit.figure("preview", fig.board(title, grid, *layers, size=300 if len(cells) > 300 else 260))
 
 
 def _table(reading: Reading) -> None:
@@ -224,7 +224,8 @@ def _describe(world: World) -> str:
         regions = int(world.regions.max()) + 1
         joined = "all connected" if regions == 1 else f"in {regions:,} separate regions"
         reach = int(world.reachable.sum())
-        cut = f" Only {reach:,} can be reached from the start." if reach < world.n_states else ""
+        why = ", since a goal or a hole ends a walk" * bool(world.terminal.any())
+        cut = f" Only {reach:,} can be reached from the start{why}." * (reach < world.n_states)
         return f"This map has {count(world.n_states, 'open cell')}, {joined}.{cut}"
     ends = int(world.terminal.sum())
     return (
@@ -254,11 +255,9 @@ def _corrections(draft: Draft, reading: Reading) -> None:
 def _menu(
     label: str, key: str, labels: dict[str, str], value: str | None, change: Callable[[str], None]
 ) -> None:
-    st.selectbox(
+    menu(
         label,
         labels,
-        index=None if value is None else 0,
-        format_func=labels.__getitem__,
         placeholder="Choose",
         **bound(f"data-{key}", value, lambda new: change(new) if new else None),
     )

@@ -1,7 +1,8 @@
 """The views of Coherence that draw on the world: one trip, the believed map, and a failure."""
 
+from functools import partial
+
 import numpy as np
-import streamlit as st
 
 from core.arrays import Floats, Ints
 from core.evidence.detours import (
@@ -18,7 +19,7 @@ from core.evidence.failures import Failure
 from core.experiments.coherence import RATES, ROUTES
 from core.experiments.trips import MOST_TURNS, choose_trip, find_failure
 from core.networks.navigation import ANSWERS, END
-from core.worlds.grid import OFFSETS, Cell, Grid
+from core.worlds.grid import DOWN, LEFT, OFFSETS, RIGHT, UP, Cell, Grid
 from core.worlds.world import World
 
 from .. import figures as fig
@@ -28,6 +29,7 @@ from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
 from .coherence import DETOUR_PLAYER, TELLING_RATE, Trained, both, small_print, task_of
+from .memory import ARROWS
 
 STEPS = np.array(OFFSETS)
 BOARD_SIZE = 270
@@ -66,7 +68,7 @@ def trip(visit: Visit) -> None:
     last = max(drive.routes.tokens.shape[1] for drive in drives)
     notes = visit.session.notes
 
-    def steer(move: int) -> None:
+    def steer(move: int, _: object) -> None:
         now = choose_trip(task, visit.settings)
         turns = (*(() if visit.settings.turns is None else now.turns), move)[:MOST_TURNS]
         visit.set(turns=legal_part(task, now.origin, now.destination, turns))
@@ -83,20 +85,15 @@ def trip(visit: Visit) -> None:
             *_drive_layers(world, network, drive, last),
             caption=Frames([_caption(drive, step) for step in range(last + 1)]),
             on_click=place,
-            on_move=steer,
-            size=BOARD_SIZE - 30,
+            size=BOARD_SIZE,
         )
         for network, drive in zip(networks, drives, strict=True)
     ]
-    visit.figure("trip", *boards, players=[Player("Step", list(map(str, range(last + 1))), last)])
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        picking = notes.get("trip-click", "destination")
-        choose(
-            "A click on a map sets the",
-            {"origin": "Origin", "destination": "Destination"},
-            **bound("trip-click", picking, lambda new: notes.update({"trip-click": new})),
-        )
-        st.button("Clear my moves", key="clear-turns", on_click=lambda: visit.set(turns=()))
+    actions = {f"Force {ARROWS[move]}": partial(steer, move) for move in (LEFT, UP, DOWN, RIGHT)}
+    actions["Clear"] = lambda _: visit.set(turns=())
+    player = Player("Step", list(map(str, range(last + 1))), last)
+    visit.figure("trip", *boards, players=[player], actions=actions)
+    picking = notes.get("trip-click", "destination")
 
     forced = f"After {count(len(chosen.turns), 'forced move')}" if chosen.turns else "Left alone"
     endings = [ENDINGS[int(drive.outcome[0])] for drive in drives]
@@ -105,9 +102,14 @@ def trip(visit: Visit) -> None:
         f"{world.cell_of(chosen.destination)}, the shortest-path network {endings[0]}, and the one "
         f"with {networks[1].name.lower()} {endings[1]}."
     )
+    choose(
+        "A click on a map sets the",
+        {"origin": "Origin", "destination": "Destination"},
+        **bound("trip-click", picking, lambda new: notes.update({"trip-click": new})),
+    )
     small_print(
         visit,
-        "Steer to make the first moves yourself; then each network takes its likeliest move. One "
+        "Force the first moves yourself; then each network takes its likeliest move. One "
         "trip is an anecdote: Detours counts hundreds.",
         *networks,
     )
@@ -175,22 +177,17 @@ def _map_layers(world: World, believed: BelievedMap) -> list[fig.Spec]:
     cell, move = np.nonzero(believed.legal[:, :END])
     roads = np.stack([world.cells[cell], world.cells[cell] + STEPS[move] / 2], axis=1)
     traffic = believed.legal[cell, move] / max(believed.legal.max(), 1)
-    stops = believed.illegal[:, END]
     walls = believed.illegal[:, :END] > 0
-    passed = believed.overshot > 0
 
-    def size(counts: Ints) -> Floats:
-        return 0.35 + 0.75 * np.sqrt(np.minimum(counts * world.n_states / ROUTES, 1))
+    def marks(concept: str, counts: Ints) -> fig.Spec:
+        sizes = 0.35 + 0.55 * np.sqrt(np.minimum(counts[counts > 0] * world.n_states / ROUTES, 1))
+        return fig.markers(concept, world.cells[counts > 0], concept.replace("_", " "), sizes)
 
     return [
         fig.segments("baseline", roads, "legal move", traffic),
-        fig.arrows(
-            "wrong", world.cells, walls * (0.48 if world.n_states <= 2 else 1), "wall crossing"
-        ),
-        fig.markers("wrong", world.cells[stops > 0], "false arrival", size(stops[stops > 0])),
-        fig.markers(
-            "target", world.cells[passed], "missed arrival", size(believed.overshot[passed])
-        ),
+        fig.arrows("wrong", world.cells, walls, "wall crossing"),
+        marks("false_arrival", believed.illegal[:, END]),
+        marks("missed_arrival", believed.overshot),
     ]
 
 
@@ -231,7 +228,7 @@ def failure(visit: Visit) -> None:
     else:
         visit.say(
             f"{token.title()} is legal in {one} and illegal in {other}. The network accepts it in "
-            f"both, at {first} and {second}, so it confuses the two cells."
+            f"both, at {first} and {second}, so on this point it confuses the two cells."
         )
     small_print(
         visit,
@@ -247,6 +244,8 @@ def _history_board(world: World, network: Trained, found: Failure, which: int) -
     answers = [
         f"{ANSWERS[t]} {percent(chances[t])}" for t in np.argsort(-chances) if chances[t] > 0.01
     ]
+    merged = which == 1 and len(set(found.prefixes.cells[:, -1])) == 2
+    fault = world.cells[cells[-1:]] + (0 if found.token == END else 0.5 * STEPS[found.token])
     return fig.board(
         f"{('First', 'Second')[which]} history: {', '.join(ANSWERS[move] for move in moves)}",
         _grid(world),
@@ -255,6 +254,7 @@ def _history_board(world: World, network: Trained, found: Failure, which: int) -
         fig.markers("truth", world.cells[found.prefixes.destination[[which]]], "destination"),
         fig.arrows(network.concept, world.cells[cells[-1:]], [chances[:END]], "its next move"),
         fig.markers(network.concept, world.cells[cells[-1:]], "now", 0.6),
+        fig.markers("wrong", fault, "illegal", 0.6) if merged else None,
         caption="It predicts " + ", ".join(answers) + ".",
         size=BOARD_SIZE,
     )
