@@ -2,10 +2,11 @@
 
 python -m benchmarks.rnn_training
 
-PyTorch gets the article's recipe, Adam on batches of 128. The article gives no rate, so the best
-of three is taken. Its clock stops at the first check under the target. The lab's rates decay
-with the length of a run, so it is timed on the shortest whole run that ends under the target.
-Neither clock runs while the loss is checked.
+PyTorch gets the article's recipe, Adam on batches of 128. The article gives no rate, and at a
+constant one the loss hovers above the target, so PyTorch also gets the lab's clipping and decay.
+Since the decay depends on a run's length, each side tries longer and longer runs, and is timed
+only on the first that reaches the target. The lab's must end there; PyTorch's stops at the first
+check that passes. Neither clock runs during a check.
 """
 
 import statistics
@@ -25,7 +26,7 @@ from core.networks.training import train
 from core.worlds.presets import preset
 
 TARGET, HIDDEN, SEEDS = 0.200, 48, range(3)
-RATES, MOST_STEPS, CHECK_EVERY = (0.01, 0.003, 0.001), 30_000, 100
+TORCH_RATE, TORCH_LENGTHS, CHECK_EVERY = 0.006, (3000, 4000, 5000, 8000), 100
 TASK = make_task(preset("world-b"))
 
 
@@ -35,7 +36,7 @@ def color_loss(predicted: Floats, tokens: Ints) -> float:
 
 def lab_run(seed: int) -> tuple[float, int]:
     tokens = scoring_walks(TASK, seed).tokens
-    for steps in range(300, MOST_STEPS, 50):
+    for steps in range(300, 3000, 50):
         start = time.process_time()
         network = untrained_network("rnn", TASK, HIDDEN, stream(seed, "weights"))
         batches = fresh_batches(TASK, BATCH["rnn"], seed)
@@ -47,18 +48,19 @@ def lab_run(seed: int) -> tuple[float, int]:
     raise SystemExit("The lab's RNN never reached the target.")
 
 
-def torch_run(seed: int, rate: float, most_steps: int) -> tuple[float, int] | None:
+def torch_run(seed: int, length: int) -> tuple[float, int] | None:
     torch.manual_seed(seed)
     n_tokens, tokens = len(TASK.tokens), scoring_walks(TASK, seed).tokens
     rnn, readout = torch.nn.RNN(n_tokens + 1, HIDDEN), torch.nn.Linear(HIDDEN, n_tokens)
     weights = [*rnn.parameters(), *readout.parameters()]
-    optimizer, batches = torch.optim.Adam(weights, lr=rate), fresh_batches(TASK, 128, seed)
+    optimizer, batches = torch.optim.Adam(weights, lr=TORCH_RATE), fresh_batches(TASK, 128, seed)
 
     def logits(inputs: Ints) -> torch.Tensor:  # (T, B, V)
         return readout(rnn(torch.eye(n_tokens + 1)[torch.from_numpy(inputs.T)])[0])
 
-    seconds = 0.0
-    for step in range(most_steps):
+    seconds, schedule = 0.0, recipe_for("rnn", HIDDEN, length).schedule
+    for step in range(length):
+        optimizer.param_groups[0]["lr"] = TORCH_RATE * schedule(step + 1)
         start = time.process_time()
         inputs, targets = batches(step)
         optimizer.zero_grad()
@@ -79,16 +81,14 @@ def main() -> None:
     ratios = []
     for seed in SEEDS:
         ours, steps = lab_run(seed)
-        theirs, fewest, best_rate = 0.0, MOST_STEPS, None
-        for rate in RATES:  # a rate is given up once it cannot be the best
-            if reached := torch_run(seed, rate, fewest):
-                (theirs, fewest), best_rate = reached, rate
-        if best_rate is None:
-            raise SystemExit(f"PyTorch did not reach the target in {MOST_STEPS:,} steps.")
+        reached = next(filter(None, (torch_run(seed, length) for length in TORCH_LENGTHS)), None)
+        if reached is None:
+            raise SystemExit("PyTorch never reached the target.")
+        theirs, their_steps = reached
         ratios.append(theirs / ours)
         print(
             f"seed {seed}: lab {ours:.2f} s ({steps} steps), PyTorch {theirs:.1f} s "
-            f"({fewest:,} steps at rate {best_rate}), {ratios[-1]:.1f} times",
+            f"({their_steps:,} steps), {ratios[-1]:.1f} times",
             flush=True,
         )
     print(f"median: {statistics.median(ratios):.1f} times faster")

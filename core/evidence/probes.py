@@ -42,7 +42,7 @@ def fit_linear_probe(features: Floats, labels: Ints, n_labels: int, iterations: 
         return constant_probe(features.shape[1], labels, n_labels)
     mean, whitening = _whitening(features)
     rows, repeats = _distinct(features, labels)
-    whitened = (features[rows] - mean) @ whitening
+    whitened = ((features - mean) @ whitening)[rows]
     model = _fit(LogisticRegression(max_iter=iterations), whitened, labels[rows], repeats)
     weights, bias = _all_labels(model.coef_.T, model.intercept_, model.classes_, n_labels)
     return Probe(whitening @ weights, bias - mean @ whitening @ weights)

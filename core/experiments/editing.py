@@ -276,7 +276,7 @@ def _margin(values: Floats, walk: Ints) -> Floats:
 def edit_seconds(trained: Trained, settings: EditSettings) -> float:
     """A rough one-core time for `edit_network`."""
     walks = N_WALKS + 6 * MOST_CASES * (1 + settings.roll / trained.task.n_reads)
-    return 0.25 + forward_seconds(trained.task, trained.settings, int(walks))
+    return 0.25 + 0.02 * settings.roll + forward_seconds(trained.task, trained.settings, int(walks))
 
 
 def run_edits(world: World, settings: EditSettings, report: Report = silent) -> EditResult:

@@ -143,7 +143,7 @@ def _reading(hits: Floats, distances: Floats, probe: Probe | None) -> Reading:
 def probe_seconds(trained: Trained, asked: Question) -> float:
     """A rough one-core time for one probe."""
     task = trained.task
-    per_row = (1.5e-5 if asked.probe == "mlp" else 4e-6) + 4e-7 * task.world.n_states
+    per_row = (3e-5 if asked.probe == "mlp" else 4e-6) + 6e-7 * task.world.n_states
     return (
         0.2
         + N_WALKS * task.n_reads * per_row

@@ -105,3 +105,7 @@ def test_an_edit_runs_on_a_drawn_world(open_page):
 def test_a_transformers_edit_says_what_it_touches(open_page):
     page = open_page("edit", model="transformer", steps=30, layers="first", positions="past")
     assert "output of layer 1, at the current token and all before it" in page.text
+
+
+def test_an_open_floor_with_no_start_is_blamed_and_not_the_network(open_page):
+    assert "little to learn" in open_page("train", world="open-9x9", steps=1).messages

@@ -231,8 +231,8 @@ def roll_verdict(done: EditResult) -> str:
     return (
         f"Over the next {count(steps, 'move')}, the unedited network is {off['none']} off the "
         f"edited world, and {off['random']} after a random edit."
-        + (f" The new belief holds for {listed(True)}." if listed(True) else "")
-        + (f" It does not hold for {listed(False)}." if listed(False) else "")
+        + (f" The edit holds for {listed(True)}." if listed(True) else "")
+        + (f" The edit does not hold for {listed(False)}." if listed(False) else "")
     )
 
 

@@ -30,6 +30,7 @@ WORLDS = ("world-a", "world-b", "walled-5x5", "maze")
 TRAINING = ("task", "model", "hidden", "steps", "seed")
 MODEL_NAMES = {"rnn": "RNN", "transformer": "transformer"}
 SHOWN_MOVES = 8
+FAINT = 0.05  # nats between blind guessing and the floor, below which the tokens say very little
 _SIGNS = dict(zip(MOVES, "↑↓←→", strict=True))
 
 
@@ -58,10 +59,16 @@ def network_in_view(visit: Visit) -> Trained:
         button("Use the task that suits this world", lambda: visit.set(task=None))
     found = network(visit)
     if not found.learned:
+        room = found.curve.blind - found.curve.floor
+        advice = (
+            f"There is little to learn here: a perfect tracker gains only {room:.3f} nats. Give "
+            "the world a start, more walls, or colored tiles."
+            if room < FAINT
+            else "More hidden units or more training steps may help."
+        )
         st.warning(
             f"This network has not learned the task: its loss has come only "
-            f"{percent(found.progress)} of the way from blind guessing to the floor. "
-            "More hidden units or more training steps may help."
+            f"{percent(found.progress)} of the way from blind guessing to the floor. {advice}"
         )
     return found
 

@@ -35,7 +35,7 @@ def one_walk(visit: Visit) -> None:
 
     def belief(title: str, concept: str, beliefs: object, captions: list[str]) -> fig.Panel:
         heat = fig.heat(concept, Frames(beliefs), "chance", top=None)
-        return fig.board(title, grid, heat, agent, caption=Frames(captions), size=250)
+        return fig.board(title, grid, heat, agent, caption=Frames(captions), size=220)
 
     off = [f"{percent(distance)} away from the posterior" for distance in walk.distance]
     sure = [f"{percent(chance)} on its likeliest cell" for chance in walk.posterior.max(axis=1)]
@@ -44,7 +44,7 @@ def one_walk(visit: Visit) -> None:
         "one-walk",
         belief("The probe's belief", "network", walk.beliefs, off),
         belief("The Bayes posterior", "baseline", walk.posterior, sure),
-        fig.board("The true cell", grid, Frames(trails), agent, caption=Frames(shown), size=250),
+        fig.board("The true cell", grid, Frames(trails), agent, caption=Frames(shown), size=220),
         players=[Player("Move", [str(number) for number in task.move_numbers], start)],
     )
     own, fresh, hedge = (read[n].distance.mean() for n in ("trained", "untrained", "ceiling"))
