@@ -117,6 +117,5 @@ def world_menu(visit: Visit) -> None:
         "World",
         labels,
         label_visibility="collapsed",
-        width=190,
         **bound(f"world-{lesson.path}", visit.world_choice, visit.set_world),
     )

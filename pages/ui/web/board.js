@@ -102,7 +102,7 @@ const LAYERS = {
 };
 
 PANELS.board = (host, spec, { width, font, emit, state }) => {
-  const grid = gridCanvas(host, spec.rows, spec.wrap, width, (spec.size * font) / 14, spec.title);
+  const grid = gridCanvas(host, spec.rows, spec.wrap, width, spec.size * zoomFor(font), spec.title);
   const layers = spec.layers.filter(Boolean), open = [], tiles = new Set();
   const isShading = (layer) => ["heat", "places"].includes(layer.type);
   const shading = layers.filter(isShading);

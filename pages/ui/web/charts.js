@@ -12,7 +12,7 @@ function spread(labels, gap, top, bottom) {
 }
 
 PANELS.lines = (host, spec, { width, font }) => {
-  const height = Math.round((spec.height * Math.min(1, 0.35 + width / 800) * font) / 14);
+  const height = Math.round(spec.height * Math.min(1, 0.35 + width / 800) * zoomFor(font));
   const named = spec.series.filter((s) => s.name);
   const nameWidth = Math.max(0, ...named.map((s) => textWidth(s.name, font)));
   const direct = nameWidth < 0.27 * width; // otherwise the names go in a legend
@@ -125,7 +125,7 @@ PANELS.bars = (host, spec, { width, font }) => {
 PANELS.heatmap = (host, spec, { width, font, emit, state }) => {
   const rows = spec.y.names.length, cols = spec.x.names.length, top = 1.8 * font;
   const left = Math.max(...spec.y.names.map((name) => textWidth(name, font))) + 8;
-  const w = (width - left - 4) / cols, h = Math.min(Math.max(1.15 * font, (17 * font) / rows), 2.6 * font);
+  const w = (width - left - 4) / cols, h = Math.min(Math.max(1.15 * font, (238 * zoomFor(font)) / rows), 2.6 * font);
   const bottom = top + rows * h, high = spec.scale.high;
   const picture = canvas(host, width, bottom + 3 * font, `${spec.scale.label} by ${spec.x.label} and ${spec.y.label}`);
   const place = (line, col) => ({ x: left + col * w, y: top + line * h, width: w, height: h });
@@ -165,7 +165,7 @@ PANELS.heatmap = (host, spec, { width, font, emit, state }) => {
 };
 
 PANELS.scatter = (host, spec, { width, font }) => {
-  const side = Math.min(width, 26 * font), picture = canvas(host, side, side, spec.title);
+  const side = Math.min(width, 364 * zoomFor(font)), picture = canvas(host, side, side, spec.title);
   const ranges = [0, 1].map((k) => spec.points.map((p) => p[k])).map((v) => [Math.min(...v), Math.max(...v)]);
   const span = Math.max(...ranges.map(([low, high]) => high - low), 1e-9);
   const at = (p) => p.map((v, k) => side / 2 + ((side - 20) * (v - (ranges[k][0] + ranges[k][1]) / 2)) / span);

@@ -36,7 +36,13 @@ const CONCEPTS = {
   recall: ["sky", "long", "diamond"],
   detours: ["red", "solid", "cross"],
 };
-const DASHES = { solid: "none", dashed: "7 5", dotted: "1 6", long: "12 5", dashdot: "9 5 1 5" };
+const DASHES = {
+  solid: "none",
+  dashed: "0.5em 0.42em",
+  dotted: "0.05em 0.45em",
+  long: "0.9em 0.42em",
+  dashdot: "0.65em 0.4em 0.05em 0.4em",
+};
 const colorOf = (concept) => `var(--wm-${CONCEPTS[concept][0]})`;
 const strokeOf = (concept, dash) => ({
   stroke: colorOf(concept),
@@ -45,6 +51,9 @@ const strokeOf = (concept, dash) => ({
 const tint = (concept, share) =>
   `color-mix(in srgb, ${colorOf(concept)} ${Math.round(100 * share)}%, var(--wm-floor))`;
 const placeColor = ([x, y]) => `oklab(${0.78 - 0.2 * y} ${0.26 * (x - 0.5)} ${0.28 * (0.5 - y)})`;
+
+// Pictures grow with the type, as far as the window's height allows.
+const zoomFor = (font) => Math.min(font / 14, Math.max(1, innerHeight / 780));
 
 // Text is only ever set as textContent, so no label can become markup.
 function build(node, parent, attributes, text) {

@@ -39,7 +39,7 @@ PANELS.editor = (host, spec, { width, font, emit, state, pending, redraw }) => {
   const strokes = [...pending("stroke"), ...(state.stroke ? [state.stroke] : [])];
   for (const stroke of strokes) paintLocally(drawing, stroke);
 
-  const most = Math.max(260, Math.min((520 * font) / 14, innerHeight - 340));
+  const most = Math.max(260, Math.min(520 * zoomFor(font), innerHeight - 340));
   const grid = gridCanvas(host, drawing.rows, spec.wrap, width, isTall(spec) ? Math.max(most, 520) : most, "The world that you are drawing");
   grid.picture.dataset.rows = drawing.rows.map((row) => row.join("")).join("/");
   grid.eachTile((tile, r, c) => {
