@@ -49,7 +49,7 @@ def only_one_survives(page):
 
 
 PROMISES = {
-    "opening": lambda page: lines(page)["Raw"][5] < 0.1,
+    "opening": lambda page: lines(page)["Noise kept"][5] < 0.1,
     "step": lambda page: said(page, r"cosine of (\d\.\d+)") < 0.5 and "the true cell" in page.text,
     "beta": lambda page: 7 <= said(page, r"first at β = (\d+(?:\.\d)?)") <= 10,
     "gaps": lambda page: bars(page)[0] > 0.95,
