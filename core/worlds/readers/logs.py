@@ -33,7 +33,7 @@ def read_log(reading: Reading, text: str, choices: Choices) -> None:
         columns = gather(layout.rows(), range(len(layout.names)))
         roles = roles_by_value(columns, roles)
     at = _settle(reading, layout, roles)
-    columns = columns or gather(layout.rows(), list(at.values()))
+    columns = columns or gather(layout.rows(), list(at.values()), at["state"])
     reading.source = _log(reading, {role: columns[place] for role, place in at.items()}, choices)
 
 

@@ -14,10 +14,12 @@ import numpy as np
 
 from ...arrays import Ints
 from ...errors import InputError, quoted
+from ..world import MAX_STATES
 from .text import MAX_LINE, MAX_ROWS, Line, check_rows, filled_lines, lines
 
 HEAD_ROWS = 200  # enough to tell the separator and the header
 MAX_COLUMNS = 200
+HOPELESS_STATES = 100_000  # up to here, a refusal gives the exact count
 BLOCK_ROWS = 500  # small enough to stay in the processor's cache
 SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", ",": "CSV", "|": "table", " ": "table"}
 
@@ -51,8 +53,13 @@ class Column:
         return parsed
 
 
-def gather(rows: Iterable[Row], wanted: Sequence[int]) -> dict[int, Column]:
-    """The `wanted` columns of rows that are all long enough."""
+def gather(
+    rows: Iterable[Row], wanted: Sequence[int], state: int | None = None
+) -> dict[int, Column]:
+    """The `wanted` columns of rows that are all long enough.
+
+    If it is known which holds the `state`, a hopeless number of them stops the reading early.
+    """
     rows = iter(rows)
     known: list[dict[str, int]] = [defaultdict(count().__next__) for _ in wanted]
     codes: list[list[Ints]] = [[] for _ in wanted]
@@ -66,6 +73,11 @@ def gather(rows: Iterable[Row], wanted: Sequence[int]) -> dict[int, Column]:
         for place, index, parts in zip(wanted, known, codes, strict=True):
             column = map(index.__getitem__, map(itemgetter(place), cells))
             parts.append(np.fromiter(column, np.int32, len(block)))
+            if place == state and len(index) > HOPELESS_STATES:
+                raise InputError(
+                    f"By line {at[-1]:,} the log already has {len(index):,} states; the limit is "
+                    f"{MAX_STATES:,}."
+                )
     if not numbers:
         raise InputError("The log has no rows of data.")
     line_numbers = np.concatenate(numbers)

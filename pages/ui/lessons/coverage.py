@@ -199,11 +199,13 @@ def _cause(study: CoverageResult, name: str, before: float, after: float) -> str
     def fall(measure: str) -> float:
         return study.mean(measure, before) - study.mean(measure, after)
 
+    if name == "compression" and before == 0 and study.mean("false_end", 0) > 0.2:
+        return "The first of these scores is hollow, as explained below."
     if name == "compression" and fall("compression_short") < fall(name) / 2:
         return (
-            "Longer routes give the test more chances to fail. With continuations cut at "
-            f"{SHORT_SUFFIX} tokens, it goes from {share('compression_short', before)} to "
-            f"{share('compression_short', after)}."
+            "Most of this is that longer routes give the test more chances to fail. With "
+            f"continuations cut at {SHORT_SUFFIX} tokens, it goes from "
+            f"{share('compression_short', before)} to {share('compression_short', after)}."
         )
     if name == "distinction_recall" and study.mean("boundary_accepted", after) > 0.9:
         return (
@@ -224,7 +226,7 @@ def _cause(study: CoverageResult, name: str, before: float, after: float) -> str
     gaps = [study.mean("excess_loss", coverage) for coverage in (before, after)]
     if gaps[1] > max(2 * gaps[0], 0.02):
         return (
-            f"The second network has learned its data less well: its loss is {gaps[1]:.3f} above "
+            f"The data at {after:g} is also learned less well: the loss is {gaps[1]:.3f} above "
             f"the best possible, against {gaps[0]:.3f}."
         )
     return None

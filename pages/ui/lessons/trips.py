@@ -1,5 +1,6 @@
 """The views of Coherence that draw on the world: one trip, the believed map, and a failure."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -89,7 +90,9 @@ def trip(visit: Visit) -> None:
         )
         for network, drive in zip(networks, drives, strict=True)
     ]
-    actions = {f"Force {ARROWS[move]}": partial(steer, move) for move in (LEFT, UP, DOWN, RIGHT)}
+    actions: dict[str, Callable[[list[int]], None]] = {
+        f"Force {ARROWS[move]}": partial(steer, move) for move in (LEFT, UP, DOWN, RIGHT)
+    }
     actions["Clear"] = lambda _: visit.set(turns=())
     player = Player("Step", list(map(str, range(last + 1))), last)
     visit.figure("trip", *boards, players=[player], actions=actions)
