@@ -1,5 +1,6 @@
 """Single failures of compression and distinction, short enough to draw."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,17 +38,36 @@ def split_state(model: Navigator, task: Navigation, rng: np.random.Generator) ->
 def merged_states(model: Navigator, task: Navigation, rng: np.random.Generator) -> Failure | None:
     """Two cells, one answer: the likeliest token after both that only the first allows."""
     found = []
+    for first, second in (*_two_cells(task, rng), *_arrived_or_not(task, rng)):
+        legal = [task.legal[ends.cells[:, -1], ends.destination] for ends in (first, second)]
+        both = np.minimum(_next(model, first), _next(model, second))
+        found.append((first, second, both * (legal[0] & ~legal[1])))
+    return _worst(model, found)
+
+
+def _two_cells(task: Navigation, rng: np.random.Generator) -> Iterator[tuple[Routes, Routes]]:
+    """Prefixes with one destination that end in different cells."""
     for length in LENGTHS:
         states = task.sample_states(2 * PAIRS_PER_LENGTH, rng)
         states = states[np.argsort(states[:, 1], kind="stable")]  # neighbors share a destination
         here, there = states[::2], states[1::2]
         kept = (here[:, 1] == there[:, 1]) & (here[:, 0] != there[:, 0])
         if kept.any():
-            first, second = (task.prefixes_to(ends[kept], length, rng) for ends in (here, there))
-            differs = task.legal[*here[kept].T] & ~task.legal[*there[kept].T]
-            both = np.minimum(_next(model, first), _next(model, second))
-            found.append((first, second, both * differs))
-    return _worst(model, found)
+            yield (
+                task.prefixes_to(here[kept], length, rng),
+                task.prefixes_to(there[kept], length, rng),
+            )
+
+
+def _arrived_or_not(task: Navigation, rng: np.random.Generator) -> Iterator[tuple[Routes, Routes]]:
+    """A shortest route that has just arrived, and a walk of as many moves that has not."""
+    routes = task.sample_routes(task.policy(0), PAIRS_PER_LENGTH, rng)
+    trips = np.stack([routes.cells[:, 0], routes.destination], axis=1)
+    for length in LENGTHS:
+        kept = (task.distance[*trips.T] == length) & task.stalling[*trips.T].any(axis=1)
+        if kept.any():
+            cells, moves = routes.cells[kept, : length + 1], routes.tokens[kept, :length]
+            yield Routes(trips[kept, 1], cells, moves), task.prefixes_to(trips[kept], length, rng)
 
 
 def _next(model: Navigator, prefixes: Routes) -> Floats:

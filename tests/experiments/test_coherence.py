@@ -6,7 +6,7 @@ import pytest
 from core.evidence.estimates import Estimate
 from core.experiments.coherence import MAP_TESTS, CoherenceSettings, run_coherence
 from core.experiments.coverage import COVERAGES, CoverageResult, CoverageSettings, run_coverage
-from core.experiments.trips import TripSettings, choose_trip
+from core.experiments.trips import TripSettings, choose_trip, find_failure
 from core.networks.navigation import navigation
 from core.worlds.grid import Grid
 from core.worlds.presets import preset
@@ -77,6 +77,14 @@ def test_noise_is_no_trend_and_fragile_networks_fit_the_heuristics(pair):
     study = study_with(pair[0].scores, (0.4, 0.5, 0.6), error=0.1)
     assert study.trend("compression").shape == "flat"
     assert study.hypotheses() == {"world_model": False, "heuristics": True, "data": False}
+
+
+@pytest.mark.parametrize("kind", ["split", "merged"])
+def test_the_shortest_path_network_has_a_stark_failure_of_each_kind(pair, kind):
+    task = navigation(preset("open-5x5"))
+    found = find_failure(pair[0].network, task, TripSettings(failure=kind))
+    first, second = found.chances[:, found.token]
+    assert first > 0.9 and (second < 0.01 if kind == "split" else second > 0.9)
 
 
 def test_a_trip_from_another_world_is_repaired():

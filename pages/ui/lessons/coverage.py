@@ -20,7 +20,7 @@ from core.experiments.coverage import (
 from .. import figures as fig
 from ..text import count, percent
 from ..visit import Visit
-from .coherence import request_network, small_print, task_of, told
+from .coherence import both, request_network, small_print, task_of, told
 
 # Title: each curve's measure, name and concept.
 CHARTS = {
@@ -78,6 +78,8 @@ def result(visit: Visit, draw: bool = False) -> CoverageResult:
 
 def dose_response(visit: Visit) -> None:
     study = result(visit, draw=True)
+    if visit.settings.coverage in COVERAGES:
+        both(visit)  # they are among the study's networks, and they fill in the strip
     _charts(visit, study)
     shapes = [
         f"{CURVES[name].split()[-1].lower()} {SHAPES[study.trend(name).shape]}"

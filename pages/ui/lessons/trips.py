@@ -211,8 +211,8 @@ def failure(visit: Visit) -> None:
     if found is None:
         visit.figure("failure", fig.board(network.name, _grid(world), size=BOARD_SIZE))
         visit.say(
-            "No pair of short histories shows this failure at the very next token. All tests "
-            "looks at longer histories, and further ahead."
+            "No pair of short histories shows this failure at the very next token. The full tests "
+            "look at longer histories, and further ahead."
         )
         return
     boards = [_history_board(world, network, found, which) for which in range(2)]
