@@ -26,7 +26,7 @@ from core.networks.training import train
 from core.worlds.presets import preset
 
 TARGET, HIDDEN, SEEDS = 0.200, 48, range(3)
-TORCH_RATE, TORCH_LENGTHS, CHECK_EVERY = 0.006, (3000, 4000, 5000, 8000), 100
+TORCH_RATE, TORCH_LENGTHS, CHECK_EVERY = 0.003, (5000, 8000, 12_000), 100  # 0.006 and 0.01 do worse
 TASK = make_task(preset("world-b"))
 
 
