@@ -23,6 +23,7 @@ from .settings import Settings, number
 REPORTED_RATES = (0, 0.01, 0.1, 0.5, 0.75)  # the detour rates of Vafa et al.
 RATES = (0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75)
 
+SMALL_WORLD = 36  # cells
 ROUTES = 600  # held-out routes, and trips at each detour rate
 PREFIXES = 1000  # half of them fit the probes
 PAIRS_PER_LENGTH = 25  # for compression and for distinction
@@ -50,14 +51,20 @@ class NavigatorSettings(Settings):
         None, 4, 128, "Hidden units", "The size of the network's state. Auto grows with the world.",
         (16, 32, 48, 64, 96, 128), "auto",
     )  # fmt: skip
-    steps: int = number(
-        1500, 1, 10_000, "Training steps",
+    steps: int | None = number(
+        None, 1, 10_000, "Training steps",
         f"Each step trains on {MOVES_PER_BATCH:,} moves, whatever the coverage.",
-        (100, 250, 500, 1000, 1500, 3000, 6000),
+        (100, 250, 500, 1000, 1500, 3000, 6000), "auto",
     )  # fmt: skip
 
     def units(self, world: World) -> int:
-        return self.hidden or (48 if world.n_states <= 36 else 96)
+        return self.hidden or (48 if world.n_states <= SMALL_WORLD else 128)
+
+    def recipe(self, world: World) -> Recipe:
+        """Chosen by held-out loss. A larger world needs longer and gentler training."""
+        if world.n_states <= SMALL_WORLD:  # a cell's embedding is seldom seen, so it moves fast
+            return Recipe(self.steps or 1500, adam_rate=0.08)
+        return Recipe(self.steps or 3000, muon_rate=0.015, weight_decay=0.05)
 
     def at(self, coverage: float, repeat: int = 0) -> "CoherenceSettings":
         """The settings of one network. Repeats take the seeds that follow."""
@@ -150,7 +157,7 @@ def run_coherence(
     task = navigation(world)
     network = train_navigator(task, settings, stage(report, 0, 5, size=4))
     scores = score_navigator(network, task, settings.coverage, settings.seed, stage(report, 4, 5))
-    moves = settings.steps * MOVES_PER_BATCH
+    moves = settings.recipe(world).steps * MOVES_PER_BATCH
     return CoherenceResult(network, scores, moves, task.pairs_without_route)
 
 
@@ -160,10 +167,9 @@ def train_navigator(
     """For one seed, every coverage starts from the same weights."""
     start = route_rnn(task, settings.units(task.world), stream(settings.seed, "weights"))
     batches = route_batches(task, settings.coverage, stream(settings.seed, "routes"))
-    # A cell's embedding is seen in few routes, and held-out loss is lowest when it moves fast.
-    recipe = Recipe(settings.steps, adam_rate=0.08)
+    recipe = settings.recipe(task.world)
     for progress in train(ShortAndLong(start), lambda _: next(batches), recipe):
-        report(progress.step / settings.steps)
+        report(progress.step / recipe.steps)
     return progress.network.inner
 
 
@@ -227,8 +233,8 @@ def stage(report: Report, first: float, total: float, size: float = 1) -> Report
 
 def coherence_seconds(world: World, settings: NavigatorSettings) -> float:
     """A rough one-core time."""
-    units = settings.units(world)
-    return settings.steps * (0.001 + 5e-7 * units**2) + 1 + world.n_states * units / 4000
+    units, steps = settings.units(world), settings.recipe(world).steps
+    return steps * (0.001 + 4e-7 * units**2) + 1 + world.n_states * units / 4000
 
 
 COHERENCE = Experiment(
