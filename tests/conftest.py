@@ -66,7 +66,7 @@ class Page:
 
         sent = [element.proto for element in self.app.get("bidi_component")]
         data = [json.loads(proto.json) for proto in sent if proto.component_name == "wmlab_figure"]
-        return [json.loads(text)["panels"] for text in data]
+        return [json.loads(item["figure"])["panels"] for item in data]
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "evidence": BASE | {"worlds", "memory", "networks"},
     "experiments": BASE | {"worlds", "memory", "networks", "evidence"},
 }
-LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "threadpoolctl", *sys.stdlib_module_names}
+LIBRARIES = {"numpy", "scipy", "sklearn", "threadpoolctl", *sys.stdlib_module_names}
 
 
 def imports(path):

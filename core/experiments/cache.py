@@ -26,6 +26,8 @@ def fingerprint(value: Any) -> bytes:
     digest = hashlib.blake2b(type(value).__qualname__.encode(), digest_size=16)
     if isinstance(value, np.ndarray):
         digest.update(repr((value.dtype.str, value.shape)).encode() + value.tobytes())
+    elif isinstance(value, bytes):
+        digest.update(value)
     elif (parts := _parts(value)) is not None:
         for part in parts:
             plain = part is None or isinstance(part, int | float | str)

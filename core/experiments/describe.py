@@ -1,8 +1,24 @@
-"""The size and shape of a world."""
+"""How a file was understood, and the size and shape of its world."""
 
 from typing import Any
 
+from ..errors import InputError
+from ..worlds.loading import build_world, understand
+from ..worlds.readers.reading import Reading
 from ..worlds.world import World
+from .experiment import Report, silent
+
+
+def preview(
+    data: bytes, symbols: str | None, columns: str | None, name: str, report: Report = silent
+) -> tuple[Reading, World | None]:
+    """As much of a file as can be read, and its world if nothing stands in the way."""
+    reading = understand(data, symbols, columns, name=name)
+    try:
+        return reading, None if reading.source is None else build_world(reading.source)
+    except InputError as error:
+        reading.problem = str(error)
+        return reading, None
 
 
 def describe(world: World) -> dict[str, Any]:

@@ -18,10 +18,10 @@ _WEB = Path(__file__).with_name("web")
 # caches. Each figure sends only its data and these few lines.
 _MOUNT = """export default ({ parentElement, data, setStateValue }) => {
   const figure = parentElement.querySelector("wm-figure");
-  figure.input = { data, send: (events) => setStateValue("events", events) };
+  figure.input = { data: data.figure, send: (events) => setStateValue("events", events) };
   figure.update?.();
 }"""
-_START = """export default ({ data }) => { document.documentElement.dataset.wmMode = data; }"""
+_START = """export default ({ data }) => { document.documentElement.dataset.wmMode = data.mode; }"""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def _library() -> str:
 
 def load_library(mode: str | None) -> None:
     mount = st.components.v2.component("wmlab_library", js=_library(), isolate_styles=False)
-    mount(key="wm-library", data=mode or "page")
+    mount(key="wm-library", data={"mode": mode or "page"})
 
 
 def draw_figure(
@@ -83,7 +83,8 @@ def draw_figure(
         "wmlab_figure", html="<wm-figure></wm-figure>\n", js=_MOUNT, isolate_styles=False
     )
     data = json.dumps(figure, default=_plain, separators=(",", ":"), allow_nan=False)
-    mount(key=key, data=data, on_events_change=receive)
+    # In a dict, because Streamlit imports pandas to find out what any other data is.
+    mount(key=key, data={"figure": data}, on_events_change=receive)
 
 
 def _plain(value: Any) -> Any:

@@ -66,6 +66,14 @@ class Worker:
         return message
 
 
+class _WithoutDataFrames:
+    """scikit-learn imports pandas and pyarrow if it can. No job needs them, and they take 60 MB."""
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name in ("pandas", "pyarrow"):
+            raise ModuleNotFoundError(name=name)
+
+
 def _send(pipe: BinaryIO, message: Any) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
@@ -100,6 +108,7 @@ def _serve(orders: BinaryIO, answers: BinaryIO) -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(19)
+    sys.meta_path.insert(0, _WithoutDataFrames())
     _answers, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the pipe
     try:
         _serve(sys.stdin.buffer, _answers)

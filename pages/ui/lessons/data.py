@@ -8,11 +8,11 @@ from html import escape
 
 import streamlit as st
 
-from core.errors import InputError
+from core.experiments.describe import preview
 from core.experiments.links import encode_world
 from core.experiments.settings import Settings, choice
 from core.worlds.grid import Grid
-from core.worlds.loading import build_world, understand
+from core.worlds.loading import understand
 from core.worlds.readers.columns import OPTIONS, ROLES
 from core.worlds.readers.reading import Reading
 from core.worlds.readers.symbols import MEANINGS, MISSING, SPACE
@@ -29,6 +29,7 @@ from ..visit import Visit
 from .data_examples import EXAMPLES
 
 OWN = "own"
+BYTES_PER_SECOND = 4e6
 MOST_DRAWN, MOST_LETTERED = 12_000, 300  # cells
 KINDS = {"map": "a map", "log": "a log"}
 QUESTIONS = {"header": "The first row is", "case": "“a” and “A” are"}
@@ -74,22 +75,22 @@ class Draft:
         pairs = [*((role, number) for number, role in self.meanings.items()), *self.options.items()]
         return {"columns": ",".join(f"{k}={v}" for k, v in pairs)} if self.kind else {}
 
-    def read(self) -> tuple[Reading, World | None]:
-        """Read once for each set of corrections, since a large file takes a second or two."""
-        if self._read is None or self._read[0] != self.overrides():
-            reading, world = understand(self.data, **self.overrides(), name=self.name), None
-            try:
-                world = None if reading.source is None else build_world(reading.source)
-            except InputError as error:
-                reading.problem = str(error)
-            self._read = self.overrides(), reading, world
+    def read(self, visit: Visit) -> tuple[Reading, World | None]:
+        """Read once for each set of corrections. A large file goes to the job pool."""
+        overrides = self.overrides()
+        if self._read is None or self._read[0] != overrides:
+            arguments = self.data, overrides.get("symbols"), overrides.get("columns"), self.name
+            seconds = len(self.data) / BYTES_PER_SECOND
+            found = visit.compute(preview, *arguments, seconds=seconds, label="Reading the file")
+            self._read = overrides, *found
         return self._read[1:]
 
     def start_over(self, kind: str | None = None) -> None:
         self.kind, self.meanings, self.options = kind, {}, {}
 
     def correct(self, place: int, meaning: str) -> None:
-        reading = self.read()[0]
+        assert self._read is not None  # a correction is made on a preview
+        reading = self._read[1]
         self.kind, parts = reading.kind, reading.parts
         if reading.kind == "map":
             self.meanings[parts[place].name] = meaning
@@ -119,7 +120,7 @@ def bring_data(visit: Visit) -> None:
         if not draft.data and not draft.name:
             st.info("Paste a map or a log, or upload a file, to see how it is read.")
             return
-        reading, world = draft.read()
+        reading, world = draft.read(visit)
         _picture(visit, reading)
         if world is not None:
             visit.say(_describe(world))
