@@ -41,12 +41,15 @@ class Tab:
         self.sliders: dict[str, Any] = {}
         self.values: dict[str, str] = {}
         self.cached: set[str] = set()
+        self.page_hash = ""
+        self.offered: Any = None
         self.polling: Any = None  # the progress fragment, while a job is under way
 
     async def rerun(self, fragment: str = "") -> None:
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string = self.page, self.query
+        state.page_script_hash = self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         state.cached_message_hashes.extend(self.cached)
         for widget, value in self.values.items():
@@ -60,10 +63,14 @@ class Tab:
         kind, element = message.WhichOneof("type"), message.delta.new_element
         if message.metadata.cacheable:
             self.cached.add(message.hash)
-        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
-            self.polling = None
+        if kind == "new_session":  # a run begins
+            self.offered = None
+        elif kind == "navigation":
+            self.page_hash = message.navigation.page_script_hash
         elif kind == "auto_rerun":
-            self.polling = message.auto_rerun
+            self.offered = message.auto_rerun
+        elif kind == "script_finished" and message.script_finished == message.FINISHED_SUCCESSFULLY:
+            self.polling = self.offered
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         elif element.HasField("slider"):
@@ -85,7 +92,7 @@ class Tab:
         return time.perf_counter() - began
 
 
-def _connect(server: Server) -> Any:
+def connect_to(server: Server) -> Any:
     address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
     return connect(address, max_size=None, proxy=None, compression=None, ping_interval=None)
 
@@ -94,7 +101,7 @@ async def slide(server: Server, seed: int, seconds: float, period: float, tally:
     """Drags one of the three sliders to any stop, once a period."""
     rng, end = random.Random(seed), time.monotonic() + seconds
     await asyncio.sleep(rng.uniform(0, period))
-    async with _connect(server) as socket:
+    async with connect_to(server) as socket:
         tab = Tab(socket, "rollouts", f"seed={seed}", tally)
         await tab.result()
         due = time.monotonic()
@@ -107,7 +114,7 @@ async def slide(server: Server, seed: int, seconds: float, period: float, tally:
 
 async def train(server: Server, seed: int, tally: Tally) -> None:
     for network in range(500):
-        async with _connect(server) as socket:
+        async with connect_to(server) as socket:
             tab = Tab(socket, "train", f"world=world-b&seed={1000 * seed + network}", tally)
             tally.trainings.append(await tab.result())
 
