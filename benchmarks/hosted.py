@@ -1,4 +1,4 @@
-"""Peak memory of the hosted profile, while three visitors open every view and the heaviest links."""
+"""Peak memory of the hosted profile, while three visitors open every view and heavy links."""
 
 import asyncio
 import sys

@@ -29,6 +29,7 @@ from .experiments.coverage import CoverageSettings, run_coverage
 from .experiments.describe import describe
 from .experiments.editing import EditSettings, run_edits
 from .experiments.one_step import StepSettings, run_chance, run_step
+from .experiments.order import run_order
 from .experiments.othello import run_othello
 from .experiments.othello_game import run_othello_game
 from .experiments.othello_settings import OthelloSettings
@@ -36,7 +37,7 @@ from .experiments.probing import ProbeSettings, run_probes
 from .experiments.rollouts import RolloutSettings, run_rollouts
 from .experiments.sweeps import SweepSettings, run_pinned, run_sweep, run_variations
 from .experiments.training import TrainSettings, WalkSettings, run_training
-from .experiments.unseen import UnseenSettings, run_kernel, run_order, run_unseen
+from .experiments.unseen import UnseenSettings, run_kernel, run_unseen
 from .memory.algebra import bind, normalize, random_vectors, unbind, unitary
 from .memory.memory import NOTHING, Memory, cleanup, cleanup_rollout, raw_rollout, write
 from .memory.reads import calibrated_read, fast_read, iterative_read

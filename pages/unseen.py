@@ -1,4 +1,5 @@
-from core.experiments.unseen import GENERALIZE, KERNEL, ORDER, UnseenSettings
+from core.experiments.order import ORDER
+from core.experiments.unseen import GENERALIZE, KERNEL, UnseenSettings
 from pages.ui.frame import show
 from pages.ui.lesson import Lesson, TryThis, View
 from pages.ui.lessons import unseen

@@ -5,6 +5,7 @@ from .coverage import COVERAGE
 from .editing import EDIT
 from .experiment import Experiment
 from .one_step import CHANCE, STEP
+from .order import ORDER
 from .othello import OTHELLO
 from .othello_game import OTHELLO_GAME
 from .probing import PROBE
@@ -13,7 +14,7 @@ from .settings import Settings
 from .sweeps import PINS, SWEEP, VARIATIONS
 from .training import TRAIN
 from .trips import TripSettings
-from .unseen import GENERALIZE, KERNEL, ORDER
+from .unseen import GENERALIZE, KERNEL
 
 EXPERIMENTS: tuple[Experiment, ...] = (
     *(ROLLOUT, STEP, SWEEP, PINS, VARIATIONS, GENERALIZE, KERNEL, ORDER, CHANCE),

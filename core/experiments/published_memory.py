@@ -2,8 +2,9 @@
 
 from ..worlds.presets import preset
 from .experiment import Comparison, Report, silent
+from .order import run_order
 from .rollouts import RolloutSettings, run_rollouts
-from .unseen import UnseenSettings, run_order, run_unseen
+from .unseen import UnseenSettings, run_unseen
 
 SEEDS = 30
 TOLERANCE = 0.10
@@ -74,8 +75,9 @@ def published_unseen(report: Report = silent) -> list[Comparison]:
             measured = float(result.accuracy[method].mean())
             rows.append(Comparison(source, name, value, measured, 0.03, note))
     note = (
-        "The guide gives neither the size of its groups nor their actions, so the dihedral digits "
-        "are not compared. What carries over is that operators fail there and per-state maps do not."
+        "The guide gives neither the size of its groups nor their actions, so the dihedral "
+        "digits are not compared. What carries over is that operators fail there and per-state "
+        "maps do not."
     )
     tests = {"held_out": "a held-out step", "two_steps": "two steps", "maps": "per-state maps"}
     measures = run_order(UnseenSettings(repeats=20)).summary()

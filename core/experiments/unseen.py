@@ -7,10 +7,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, stream
 from ..errors import InputError
-from ..memory.algebra import bind, random_vectors
+from ..memory.algebra import random_vectors
 from ..memory.fast import Vectors, write_counts
 from ..memory.structured import apply_operator, learn_operators, structured_codes
-from ..worlds.rings import FLIP, TURN, two_rings
 from ..worlds.wander import every_transition, scored_starts
 from ..worlds.world import World
 from .experiment import Experiment, Report, Table, silent
@@ -18,7 +17,6 @@ from .settings import Settings, choice, integers, number
 from .writing import DIMS, check_codebook
 
 METHODS = ("structured", "random", "maps")
-RING = 7
 MAX_PICKED = 60
 
 
@@ -95,7 +93,7 @@ def run_unseen(world: World, settings: UnseenSettings, report: Report = silent) 
             operators = learn_operators(book, world.n_actions, seen)
             predicted[name] = np.column_stack([apply_operator(book, each) for each in operators])
         roles = random_vectors(len(actions), settings.dim, rng)
-        predicted["maps"] = _map_successors(Vectors(write_counts(codes["random"], roles, seen)))
+        predicted["maps"] = map_successors(Vectors(write_counts(codes["random"], roles, seen)))
 
         unseen = scored & ~np.isin(np.arange(world.n_states), trained)
         right = {
@@ -116,7 +114,7 @@ def _grid_codes(world: World, settings: UnseenSettings, rng: np.random.Generator
     return structured_codes(cells, world.grid.shape, settings.dim, settings.bandwidth, rng)
 
 
-def _map_successors(reader: Vectors) -> Ints:
+def map_successors(reader: Vectors) -> Ints:
     """(S, A): what per-state maps predict for every pair."""
     shape = len(reader.memory.codes), len(reader.memory.roles)
     return reader.snap(*np.indices(shape).reshape(2, -1)).reshape(shape)
@@ -171,65 +169,6 @@ def run_kernel(world: World, settings: UnseenSettings, report: Report = silent) 
     )
 
 
-@dataclass(frozen=True, eq=False)
-class OrderResult:
-    # world: test: (K,). `held_out` and `two_steps` use operators, and `maps` per-state maps.
-    accuracy: dict[str, dict[str, Floats]]
-    ends: dict[str, tuple[int, int]]  # world: where turn-flip and flip-turn lead from `start`
-    start: int
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            world: {test: float(scores.mean()) for test, scores in tests.items()}
-            for world, tests in self.accuracy.items()
-        }
-
-    def table(self) -> Table:
-        means = self.summary()
-        tests = {test: [row[test] for row in means.values()] for test in means["cyclic"]}
-        return {"world": list(means), **tests}
-
-
-def run_order(settings: UnseenSettings, report: Report = silent) -> OrderResult:
-    """Operators learned on half the states of a cyclic and of a dihedral world.
-
-    Binding commutes, so two operators give one answer for both orders of two actions.
-    """
-    accuracy, ends, start = {}, {}, RING // 2
-    for name in ("cyclic", "dihedral"):
-        world = two_rings(RING, dihedral=name == "dihedral")
-        trials = [_order_trial(world, settings, repeat) for repeat in range(settings.repeats)]
-        accuracy[name] = {test: np.array([trial[test] for trial in trials]) for test in trials[0]}
-        turn_flip, flip_turn = _both_orders(world.successor)[:, start].tolist()
-        ends[name] = turn_flip, flip_turn
-    return OrderResult(accuracy, ends, start)
-
-
-def _both_orders(successor: Ints) -> Ints:
-    """(2, S): the state after turn then flip, and after flip then turn."""
-    turn, flip = successor[:, TURN], successor[:, FLIP]
-    return np.array([flip[turn], turn[flip]])
-
-
-def _order_trial(world: World, settings: UnseenSettings, repeat: int) -> dict[str, float]:
-    rng, everything = stream(settings.seed, "rings", repeat), every_transition(world)
-    trained, held_out = np.split(rng.permutation(world.n_states), 2)
-    cells = np.column_stack(np.divmod(np.arange(world.n_states), RING))
-    codes = structured_codes(cells, (2, RING), settings.dim, 1, rng)
-    operators = learn_operators(codes, 2, everything[np.isin(everything.state, trained)])
-    one_step = np.column_stack([apply_operator(codes, operator) for operator in operators])
-    two_steps = apply_operator(codes, bind(operators[TURN], operators[FLIP]))
-
-    names, roles = (random_vectors(count, settings.dim, rng) for count in (world.n_states, 2))
-    maps = _map_successors(Vectors(write_counts(names, roles, everything)))
-    truth = _both_orders(world.successor)
-    return {
-        "held_out": float((one_step == world.successor)[held_out].mean()),
-        "two_steps": float((two_steps == truth).mean()),
-        "maps": float((_both_orders(maps) == truth).mean()),
-    }
-
-
 GENERALIZE = Experiment(
     "generalize", "Predict from unseen states with one operator per action.",
     run_unseen, UnseenSettings, "torus-9x9",
@@ -241,4 +180,3 @@ KERNEL = Experiment(
     UnseenSettings,
     "torus-9x9",
 )
-ORDER = Experiment("order", "Test operators where order matters.", run_order, UnseenSettings, None)

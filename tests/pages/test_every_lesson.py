@@ -59,7 +59,8 @@ def test_the_snippet_gives_the_csv_and_the_csv_holds_the_settings(
     written, original = [], exports.csv_text
     monkeypatch.setattr(exports, "csv_text", lambda *a: written.append(original(*a)) or written[-1])
     monkeypatch.setitem(sys.modules, "wmlab.core", core)
-    page = open_page(path, view=view, seed=5).open_fold("exports")
+    quick = {"steps": 30} if view == "coverage" else {}  # the snippet trains 18 networks
+    page = open_page(path, view=view, seed=5, **quick).open_fold("exports")
     scope = {}
     exec(page.app.code[-1].value, scope)
 
@@ -82,7 +83,8 @@ def test_the_snippet_gives_the_csv_and_the_csv_holds_the_settings(
 def test_an_awkward_world_gets_a_result_or_a_reason_and_is_kept(open_page, path, name):
     code = encode_world(AWKWARD[name])
     for view in LESSONS[path].views:
-        page = open_page(path, world=code, view=view.key)
+        quick = {"steps": 20} if "steps" in LESSONS[path].settings.specs() else {}
+        page = open_page(path, world=code, view=view.key, **quick)
         assert page.figures or page.messages
         assert "The run failed" not in page.messages and "nan" not in page.text.lower().split()
         assert "<b>x" not in page.text

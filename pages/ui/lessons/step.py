@@ -139,7 +139,8 @@ def formulas(visit: Visit) -> str:
 $D = {settings.dim}$ terms. **Unbind** by correlation, which nearly undoes it.
 
 **Read** with weights $w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$.
-This cell's own code has a cosine of 1 and the other {len(step.labels) - 1:,} have about 0, so its weight is near
+This cell's own code has a cosine of 1 and the other {len(step.labels) - 1:,} have about 0,
+so its weight is near
 $e^{{{settings.beta:g}}} / (e^{{{settings.beta:g}}} + {len(step.labels) - 1})$. Measured, it is
 {step.weights[step.state]:.3f}.
 

@@ -3,14 +3,12 @@
 import numpy as np
 
 from core.arrays import Floats
+from core.experiments.order import RING, OrderResult, run_order
 from core.experiments.unseen import (
     MAX_PICKED,
-    RING,
     KernelResult,
-    OrderResult,
     UnseenResult,
     run_kernel,
-    run_order,
     run_unseen,
     unseen_seconds,
 )
