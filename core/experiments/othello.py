@@ -182,7 +182,7 @@ def _sums(
 
 
 def othello_seconds(settings: OthelloSettings) -> float:
-    return 0.2 + 0.008 * settings.games
+    return 0.2 + 0.009 * settings.games
 
 
 def beside_published(result: OthelloResult) -> list[Comparison]:

@@ -65,7 +65,7 @@ class OthelloSettings(Settings):
         "can work some things out for itself.",
     )
     layer: int = number(
-        4,
+        3,
         1,
         LAYERS,
         "After layer",
