@@ -333,7 +333,7 @@ HOMEWORK: tuple[tuple[Stop, Callable[[Visit, int], str]], ...] = (
             None,
             "Report the linear probe's score for mine/theirs and for black/white. What does a "
             "failed probe prove?",
-            {"view": "scores"},
+            {"view": "layers"},
         ),
         _coordinates,
     ),
