@@ -50,7 +50,7 @@ LESSON = Lesson(
         TryThis(
             "Use a stronger probe",
             "An MLP probe is asked for black and white. Does it find what the linear one missed?",
-            ("No: the colors are not there", "Yes: most of it"),
+            ("No: the colors are not there", "Yes: it reads them well"),
             othello_scores.judge_mlp,
             expected=1,
             settings={"probe": "mlp"},

@@ -211,7 +211,8 @@ def flip(visit: Visit) -> None:
 
 def edit_place(layers: tuple[int, ...]) -> str:
     first, last = layers[0] + 1, layers[-1] + 1
-    which = f"layer {first}" if first == last else f"each of layers {first} to {last}"
+    through = "and" if last == first + 1 else "to"
+    which = f"layer {first}" if first == last else f"layers {first} {through} {last}"
     return f"at the latest position, after {which}"
 
 
