@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, stream
-from ..memory.fast import Reader, cleanup_rollouts, raw_rollouts, reader_for, tables_pay
+from ..memory.fast import Reader, cleanup_rollouts, raw_rollouts, tables_pay
 from ..memory.memory import NOTHING
 from ..worlds.grid import Cell
 from ..worlds.wander import Paths, best_possible, sample_paths
@@ -15,7 +15,7 @@ from .cache import NO_CACHE, Cache
 from .experiment import Experiment, Report, Table, silent
 from .held_out import HeldOut, score_held_out
 from .settings import cell, integers, number
-from .writing import MemorySettings, check_codebook, wander_loops, write_memory
+from .writing import MemorySettings, check_codebook, wander_loops, write_reader
 
 ARMS = ("cleanup", "raw", "stay_put", "best_possible")
 CAUSES = ("never_written", "interference", "chance")
@@ -146,14 +146,13 @@ class _Trial:
 
 
 def _prepare(world: World, settings: RolloutSettings, repeat: int, cache: Cache) -> _Trial:
-    paths, best = cache(_truth, world, settings.rollouts, settings.horizon, settings.seed, repeat)
-    memory, written = write_memory(world, settings, repeat, cache)
-    reader = reader_for(memory, reads=paths.actions.size)
+    paths = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, repeat)
+    reader, written = write_reader(world, settings, repeat, paths.actions.size, cache)
     predicted = cleanup_rollouts(reader, paths, world.n_states, world.n_actions)
     accuracy = {
         "cleanup": paths.share(predicted == paths.states[1:]),
         "stay_put": paths.share(paths.states[0] == paths.states[1:]),
-        "best_possible": best,
+        "best_possible": cache(best_possible, world, paths),
     }
     writes = np.zeros(world.available.shape)
     np.add.at(writes, (written.state, written.action), written.weight)
@@ -161,10 +160,9 @@ def _prepare(world: World, settings: RolloutSettings, repeat: int, cache: Cache)
     return _Trial(reader, paths, _Scores(accuracy, paths.alive.mean(axis=1), writes, errors))
 
 
-def _truth(world: World, count: int, horizon: int, seed: int, repeat: int) -> tuple[Paths, Floats]:
+def true_paths(world: World, count: int, horizon: int, seed: int, repeat: int) -> Paths:
     paths = sample_paths(world, count, horizon, stream(seed, "paths", repeat))
-    compact = Paths(paths.states.astype(np.int32), paths.actions.astype(np.int16))
-    return compact, best_possible(world, paths)
+    return Paths(paths.states.astype(np.int32), paths.actions.astype(np.int16))  # for the cache
 
 
 def first_errors(paths: Paths, predicted: Ints, written: Transitions, known: Bools) -> Ints:

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, stream
-from ..memory.memory import cleanup, cleanup_rollout, raw_rollout, read_weights
+from ..arrays import Floats, softmax, stream
+from ..memory.fast import cleanup_rollouts
+from ..memory.memory import NOTHING
 from ..worlds.grid import Cell
-from ..worlds.wander import ENDED, sample_paths, take_step
+from ..worlds.wander import ENDED, Paths, take_step
 from ..worlds.world import World
 from .cache import NO_CACHE, Cache
 from .experiment import Report, silent
-from .rollouts import RolloutSettings
-from .writing import write_memory
+from .rollouts import RolloutSettings, true_paths
+from .writing import write_reader
+
+SMALL_WORLD = 256  # states
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +34,22 @@ def trace_rollout(
     world: World, settings: RolloutSettings, report: Report = silent, cache: Cache = NO_CACHE
 ) -> Trace:
     """The steered path if the settings hold one, or else the longest of the scored paths."""
-    actions, true = _path(world, settings)
-    memory, written = write_memory(world, settings, 0, cache)
-    snapped = [true[0], *cleanup_rollout(memory, true[0], actions)]
-    vectors = raw_rollout(memory, true[0], actions, settings.beta)
-    cloud = np.zeros((len(true), world.n_states), np.float32)
+    scored = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, 0)
+    actions, true = _path(world, settings, scored)
+    # In a small world, the tables that scored the rollouts are in the cache.
+    reads = scored.actions.size if world.n_states <= SMALL_WORLD else len(actions)
+    reader, written = write_reader(world, settings, 0, reads, cache)
+    path = Paths(np.array(true)[:, None], np.array(actions, dtype=int)[:, None])
+    snapped = [true[0], *cleanup_rollouts(reader, path, *world.available.shape)[:, 0].tolist()]
+
+    cloud, raw = np.zeros((len(true), world.n_states), np.float32), [true[0]]
     cloud[0, true[0]] = 1
-    for step, vector in enumerate(vectors, 1):
-        cloud[step] = read_weights(memory, vector, settings.beta) * vector.any()
+    for step, action in enumerate(path.actions):
+        (dots,), (length,) = reader.read(cloud[step, None], action)
+        raw.append(int(dots.argmax()) if length else NOTHING)
+        cloud[step + 1] = softmax(settings.beta * dots / length) if length else 0
     known = set(zip(written.state.tolist(), written.action.tolist(), strict=True))
     unwritten = [pair not in known for pair in zip(snapped, actions, strict=False)]
-    raw = [true[0], *(cleanup(memory, vector) for vector in vectors)]
     return Trace(actions, true, snapped, raw, cloud, unwritten)
 
 
@@ -53,8 +61,7 @@ def standing_state(world: World, cell: Cell | None, otherwise: int) -> int:
     return world.state_at(cell)
 
 
-def _path(world: World, settings: RolloutSettings) -> tuple[list[int], list[int]]:
-    paths = sample_paths(world, settings.rollouts, settings.horizon, stream(settings.seed, "paths"))
+def _path(world: World, settings: RolloutSettings, paths: Paths) -> tuple[list[int], list[int]]:
     shown = paths.alive.sum(axis=0).argmax()
     if settings.moves is None and settings.start is None:
         actions = [action for action in paths.actions[:, shown].tolist() if action != ENDED]

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, stream
 from ..errors import InputError
 from ..memory.algebra import random_vectors, unitary
-from ..memory.fast import write_counts
+from ..memory.fast import Reader, reader_for, write_counts
 from ..memory.memory import Memory
 from ..worlds.wander import every_transition, wander
 from ..worlds.world import Transitions, World
@@ -88,3 +88,18 @@ def write_memory(
         ones = np.ones(len(written))
         written = Transitions(written.state, written.action, written.next_state, ones)
     return write_counts(*draw_codes(world, settings, repeat), written), written
+
+
+def write_reader(
+    world: World, settings: MemorySettings, repeat: int, reads: int, cache: Cache = NO_CACHE
+) -> tuple[Reader, Transitions]:
+    """The same memory, in the form that is quickest for about `reads` reads."""
+    shaping = {name: getattr(settings, name) for name in MemorySettings.specs() if name != "beta"}
+    return cache(_reader, world, MemorySettings(**shaping), repeat, reads, cache)
+
+
+def _reader(
+    world: World, settings: MemorySettings, repeat: int, reads: int, cache: Cache
+) -> tuple[Reader, Transitions]:
+    memory, written = write_memory(world, settings, repeat, cache)
+    return reader_for(memory, reads), written

@@ -91,13 +91,17 @@ Reader = Tables | Vectors
 
 
 def tabulate(memory: Memory) -> Tables:
-    n_states, dim = memory.codes.shape
-    products = np.empty((len(memory.roles), n_states, 2 * n_states), memory.codes.dtype)
+    """By Parseval's theorem, the dot products can be taken between spectra."""
+    (n_states, dim), real = memory.codes.shape, memory.codes.dtype
+    # A spectrum holds each frequency once, though all but the two at its ends occur twice.
+    scale = np.sqrt(np.where(2 * np.arange(dim // 2 + 1) % dim, 2, 1) / dim).astype(real)
     map_spectra = rfft(memory.maps)
+    spectra = np.empty((2 * n_states, dim // 2 + 1), map_spectra.dtype)  # the codes, then U
+    np.multiply(rfft(memory.codes), scale, out=spectra[:n_states])
+    products = np.empty((len(memory.roles), n_states, 2 * n_states), real)
     for table, role_spectrum in zip(products, rfft(memory.roles), strict=True):
-        unbound = irfft(map_spectra * np.conj(role_spectrum), n=dim)
-        table[:, :n_states] = unbound @ memory.codes.T
-        table[:, n_states:] = unbound @ unbound.T
+        np.multiply(map_spectra, np.conj(role_spectrum) * scale, out=spectra[n_states:])
+        np.matmul(spectra[n_states:].view(real), spectra.view(real).T, out=table)
     return Tables(products)
 
 
@@ -149,8 +153,8 @@ def raw_rollouts(reader: Reader, paths: Paths, n_states: int, beta: float) -> In
             weights = dots * (np.float32(beta) / lengths)[:, None]  # β × cosine
             nearest = predicted[t, going] = weights.argmax(axis=1)
             # A softmax without its division, since the next residual is normalized anyway.
-            # A top weight of e³⁰ keeps the squares of both ends of the range inside float32.
-            weights -= (weights[np.arange(len(going)), nearest] - 30)[:, None]
+            if beta > 30:  # a top weight of e³⁰ keeps the squares of the weights inside float32
+                weights -= (weights[np.arange(len(going)), nearest] - 30)[:, None]
             np.exp(weights, out=weights)
     return predicted
 

@@ -4,11 +4,13 @@ import os
 from dataclasses import dataclass
 
 MB = 2**20
+_CORES = os.cpu_count() or 2
 
 
 @dataclass(frozen=True)
 class Profile:
     workers: int
+    lanes: int  # further processes, for the memory's sliders
     job_seconds: float  # work estimated to take longer is refused
     cache_bytes: int
     upload_bytes: int
@@ -16,8 +18,8 @@ class Profile:
 
 
 PROFILES = {
-    "local": Profile(max(2, min(8, (os.cpu_count() or 2) - 1)), 120, 256 * MB, 50 * MB, 2**23),
-    "hosted": Profile(2, 40, 32 * MB, 2 * MB, 2**21),
+    "local": Profile(max(2, min(8, _CORES - 1)), 4, 120, 256 * MB, 50 * MB, 2**23),
+    "hosted": Profile(2, 0, 40, 32 * MB, 2 * MB, 2**21),
 }
 _name = os.environ.get("WMLAB_PROFILE", "local").strip().lower()
 if _name not in PROFILES:

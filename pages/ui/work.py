@@ -1,5 +1,6 @@
 """Getting a result for a page: from the cache, at once if it is quick, or from the job pool."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,16 +15,20 @@ from core.experiments.cache import MISSING, Cache, fingerprint
 from core.experiments.experiment import silent
 
 from .jobs import Job, Pool, Watcher
+from .lanes import Lanes
 from .profile import PROFILE
 from .text import plain
 
 INLINE_SECONDS = 0.2  # quicker work runs in the page's own thread
+LANE_SECONDS = 0.4  # quicker rollouts go to a lane
 PATIENCE_SECONDS = 0.7  # how long a page waits for a job before it shows progress
 POLL_SECONDS = 0.5
+QUEUED_POLL_SECONDS = 2.0  # a long queue would otherwise keep the server busy asking
 
 RESULTS = Cache(PROFILE.cache_bytes * 3 // 4)
-STAGES = Cache(PROFILE.cache_bytes // 4)  # apart, so that slider traffic evicts no trained network
+LANES = Lanes(PROFILE.lanes)
 POOL = Pool(PROFILE.workers, RESULTS)
+_arrivals = itertools.count()
 
 threadpool_limits(1)  # visitors already run side by side, and the matrices are small
 
@@ -52,6 +57,7 @@ class Errands:
     asked: set[bytes] = field(default_factory=set)
     kept: dict[str, bytes] = field(default_factory=dict)  # name: a job that survives page switches
     stopped: set[bytes] = field(default_factory=set)  # by this visitor; others may still watch
+    lane: int | None = None
 
     def request(
         self, function: Callable[..., Any], args: tuple[Any, ...], seconds: float, keep: str | None
@@ -77,6 +83,13 @@ class Errands:
                 job = POOL.submit(job, self.watcher)
             self.jobs[key] = job
         return job
+
+    def in_lane(self, function: Callable[..., Any], world: Any, settings: Any) -> Any:
+        key = fingerprint((function, world, settings))
+        if (result := RESULTS.get(key)) is MISSING:
+            self.lane = next(_arrivals) if self.lane is None else self.lane
+            RESULTS.put(key, result := LANES.run(self.lane, function, world, settings))
+        return result
 
     def wait(self, jobs: Sequence[Job], label: str, draw: Callable[[], None] | None) -> None:
         for job in jobs:
@@ -118,14 +131,18 @@ def show_waiting(errands: Errands, waiting: Waiting, key: str) -> None:
             waiting.draw()
         return
 
-    @st.fragment(run_every=POLL_SECONDS)
+    def place() -> int:
+        return min((POOL.place(job) for job in jobs if not job.done), default=0)
+
+    far_back = place() > PROFILE.workers
+
+    @st.fragment(run_every=QUEUED_POLL_SECONDS if far_back else POLL_SECONDS)
     def progress() -> None:
         if all(job.done for job in jobs) or any(job.state in ("failed", "stopped") for job in jobs):
             st.rerun()
-        places = [POOL.place(job) for job in jobs if not job.done]
-        text = waiting.label
-        if places and min(places) > 0:
-            text += f": waiting, number {min(places)} in the queue"
+        if far_back and place() <= PROFILE.workers:
+            st.rerun()  # to poll faster
+        text = waiting.label + f": waiting, number {place()} in the queue" * (place() > 0)
         with st.container(horizontal=True, vertical_alignment="center", key=f"progress-{key}"):
             st.progress(sum(job.progress for job in jobs) / len(jobs), plain(text))
             if st.button("Stop", key=f"stop-{key}"):

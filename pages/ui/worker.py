@@ -11,6 +11,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -23,6 +24,8 @@ ONE_THREAD = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+# glibc would hand each freed temporary back to the system, and fault it in again for the next.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**25)}
 
 
 class Stopped(BaseException):
@@ -30,16 +33,16 @@ class Stopped(BaseException):
 
 
 class Worker:
-    """Runs one function at a time, at low priority, on one thread."""
+    """Runs one function at a time, on one thread, and in the `background` at low priority."""
 
-    def __init__(self) -> None:
+    def __init__(self, background: bool = True) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "pages.ui.worker"],
+            [sys.executable, "-m", "pages.ui.worker", str(background)],
             cwd=Path(__file__).resolve().parents[2],
-            env=os.environ | dict.fromkeys(ONE_THREAD, "1"),
+            env=os.environ | dict.fromkeys(ONE_THREAD, "1") | KEEP_FREED_MEMORY,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * background,
         )
 
     @property
@@ -79,6 +82,15 @@ def _send(pipe: BinaryIO, message: Any) -> None:
     pipe.flush()
 
 
+def _step_back(background: bool) -> None:
+    """Pages come first, then sliders. Long jobs get the time that is left."""
+    if hasattr(os, "nice"):
+        os.nice(19 if background else 4)
+    if background and sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
 def _serve(orders: BinaryIO, answers: BinaryIO) -> None:
     last_report = 0.0
 
@@ -92,6 +104,7 @@ def _serve(orders: BinaryIO, answers: BinaryIO) -> None:
 
     while True:
         function, args = pickle.load(orders)
+        last_report = time.monotonic()
         try:
             _send(answers, ("done", function(*args, report)))
         except Stopped:
@@ -106,8 +119,7 @@ def _serve(orders: BinaryIO, answers: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(19)
+    _step_back(background=sys.argv[1] == "True")
     sys.meta_path.insert(0, _WithoutDataFrames())
     _answers, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the pipe
     try:

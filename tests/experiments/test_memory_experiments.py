@@ -13,6 +13,8 @@ from core.experiments.rollouts import RolloutSettings, run_rollouts, usable_hori
 from core.experiments.sweeps import SweepSettings, run_sweep, run_variations
 from core.experiments.trace import trace_rollout
 from core.experiments.unseen import UnseenSettings, run_unseen
+from core.experiments.writing import write_memory
+from core.memory.memory import raw_rollout, read_weights
 from core.worlds.grid import Grid
 from core.worlds.loading import load_world, read_world
 from core.worlds.presets import preset
@@ -88,6 +90,9 @@ def test_the_played_rollout_is_the_first_scored_one_and_can_be_steered():
     trace, result = trace_rollout(OPEN, settings), run_rollouts(OPEN, settings)
     for arm in ("cleanup", "raw"):
         assert np.equal(getattr(trace, arm), trace.true)[1:].tolist() == result.mean(arm).tolist()
+    memory = write_memory(OPEN, settings)[0]
+    vectors = raw_rollout(memory, trace.true[0], trace.actions[:4], 9)
+    assert np.allclose(trace.cloud[1:5], [read_weights(memory, v, 9) for v in vectors], atol=1e-4)
     steered = trace_rollout(OPEN, replace(settings, start=(0, 0), moves=(1, 3, 0, 0)))
     assert steered.true == [0, 9, 10, 1, 1]
 

@@ -27,9 +27,9 @@ from .. import figures as fig
 from ..canvas import Player
 from ..figures import Frames
 from ..jobs import Job
+from ..lanes import STAGES
 from ..text import count, percent
 from ..visit import Visit
-from ..work import STAGES
 
 MOST_CELLS = 400  # beyond this, the cell probe makes a worker too large
 TELLING_RATE = 0.5

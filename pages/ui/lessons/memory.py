@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial, update_wrapper
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from core.worlds.world import World
 
 from ..profile import PROFILE
 from ..visit import Visit
-from ..work import INLINE_SECONDS, STAGES
+from ..work import LANE_SECONDS
 
 T = TypeVar("T")
 
@@ -57,12 +56,11 @@ def rollouts(visit: Visit, world: World, settings: RolloutSettings) -> RolloutRe
     check_room(world, settings.dim)
     settings = replace(settings, start=None, moves=None)  # steering changes no score
     seconds = rollout_seconds(world, settings)
-    run = staged(run_rollouts, seconds)
-    return visit.compute(run, world, settings, seconds=seconds, label="Rolling out")
+    return slide(visit, run_rollouts, world, settings, seconds)
 
 
-def staged(function: Callable[..., T], seconds: float) -> Callable[..., T]:
-    """Where it runs in this process, let `function` reuse the stages that a slider left alone."""
-    if seconds > INLINE_SECONDS:
-        return function
-    return update_wrapper(partial(function, cache=STAGES), function)
+def slide(visit: Visit, run: Callable[..., T], world: World, settings: Any, seconds: float) -> T:
+    """Quick work goes to a lane, which redoes only the stages that the slider changed."""
+    if seconds > LANE_SECONDS:
+        return visit.compute(run, world, settings, seconds=seconds, label="Rolling out")
+    return visit.session.errands.in_lane(run, world, settings)

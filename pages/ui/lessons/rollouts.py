@@ -14,7 +14,7 @@ from ..canvas import Player
 from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
-from .memory import ARROWS, cells_of, rollouts, staged, write_seconds
+from .memory import ARROWS, cells_of, rollouts, slide, write_seconds
 
 ARM_LOOKS = {
     "best_possible": ("Best possible", "ceiling"),
@@ -87,7 +87,7 @@ def decay(visit: Visit) -> None:
 
 def traced(visit: Visit, world: World, settings: RolloutSettings) -> Trace:
     seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
-    return visit.compute(staged(trace_rollout, seconds), world, settings, seconds=seconds)
+    return slide(visit, trace_rollout, world, settings, seconds)
 
 
 def track(world: World, states: list[int]) -> Frames:

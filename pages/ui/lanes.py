@@ -1,0 +1,45 @@
+"""Processes that answer the memory's sliders, so that they never queue behind a training run.
+
+In the server's own threads, a class's rollouts would all contend for one interpreter lock.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from core.errors import InputError
+from core.experiments.cache import Cache
+from core.experiments.experiment import Report, silent
+
+from .profile import PROFILE
+from .worker import Worker
+
+# One in each process. It is apart from the results, so that slider traffic evicts no network.
+STAGES = Cache(PROFILE.cache_bytes // 4)
+
+
+def with_stages(function: Callable[..., Any], world: Any, settings: Any, report: Report) -> Any:
+    return function(world, settings, report, STAGES)
+
+
+class Lanes:
+    def __init__(self, count: int) -> None:
+        self._locks = [threading.Lock() for _ in range(max(count, 1))]
+        self._workers: list[Worker | None] = [None] * count
+
+    def run(self, visitor: int, function: Callable[..., Any], world: Any, settings: Any) -> Any:
+        """Wait for `function(world, settings, report, cache)`. With no lanes it runs here.
+
+        A visitor keeps to one lane, because it has their earlier stages.
+        """
+        lane = visitor % len(self._locks)
+        with self._locks[lane]:
+            if not self._workers:
+                return with_stages(function, world, settings, silent)
+            worker = self._workers[lane]
+            if worker is None or not worker.alive:
+                worker = self._workers[lane] = Worker(background=False)
+            state, value = worker.run(with_stages, (function, world, settings), lambda *_: True)
+        if state != "done":
+            raise InputError(value)
+        return value
