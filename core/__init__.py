@@ -19,8 +19,9 @@ Reading order
     4. memory/structured.py, reads.py             unseen states, and chance
     5. networks/tasks.py, bayes.py                what a network sees, and the best it could do
     6. networks/rnn.py, optimizer.py, training.py
-    7. evidence/probes.py, edits.py, coherence.py readable, used, coherent
-    8. networks/transformer.py, worlds/othello.py
+    7. evidence/probes.py, edits.py               is the map readable, and is it used?
+    8. networks/navigation.py, evidence/detours.py, myhill_nerode.py      is it coherent?
+    9. networks/layers.py, transformer.py, worlds/othello.py, evidence/board_*.py
 """
 
 from .errors import InputError
