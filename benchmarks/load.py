@@ -41,16 +41,16 @@ class Tab:
         self.sliders: dict[str, Any] = {}
         self.values: dict[str, str] = {}
         self.cached: set[str] = set()
-        self.page_hash = ""
+        self.page_hash = self.slider_fragment = ""
         self.offered: Any = None
         self.polling: Any = None  # the progress fragment, while a job is under way
 
-    async def rerun(self, fragment: str = "") -> None:
+    async def rerun(self, fragment: str = "", polled: bool = False) -> None:
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string = self.page, self.query
         state.page_script_hash = self.page_hash
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.fragment_id, state.is_auto_rerun = fragment, polled
         state.cached_message_hashes.extend(self.cached)
         for widget, value in self.values.items():
             state.widget_states.widgets.add(id=widget).string_array_value.data.append(value)
@@ -75,6 +75,7 @@ class Tab:
             self.query = message.page_info_changed.query_string
         elif element.HasField("slider"):
             self.sliders[element.slider.id.rpartition("-")[2]] = element.slider
+            self.slider_fragment = message.delta.fragment_id
         elif element.HasField("exception") or element.HasField("alert"):
             self.tally.errors.append(element.exception.message or element.alert.body)
         self.tally.queued += "in the queue" in element.progress.text
@@ -85,10 +86,10 @@ class Tab:
     async def result(self) -> float:
         """Seconds until the page shows its result, through any wait in the job pool."""
         began = time.perf_counter()
-        await self.rerun()
+        await self.rerun(self.slider_fragment)
         while self.polling and time.perf_counter() - began < 300:
             await asyncio.sleep(self.polling.interval)
-            await self.rerun(self.polling.fragment_id)
+            await self.rerun(self.polling.fragment_id, polled=True)
         return time.perf_counter() - began
 
 

@@ -46,6 +46,7 @@ LESSON = Lesson(
             view="errors",
         ),
     ),
+    quick=True,
     formulas=rollouts.formulas,
     limits="This memory is written, not learned: it is told the true state at every step, which a "
     "language model never is. Its *raw residual* is what unbinding leaves over, and has nothing to "

@@ -46,10 +46,10 @@ def write_counts(codes: Floats, roles: Floats, transitions: Transitions) -> Memo
 class Tables:
     """With U = unbind(maps, role), each action's U·codesᵀ and U·Uᵀ. Costs nothing in D."""
 
-    products: Floats  # (A, S, 2·S)
+    products: Floats  # (A, 2, S, S)
 
     def snap(self, states: Ints, actions: Ints) -> Ints:
-        similarity = self.products[actions, states, : self.products.shape[1]]
+        similarity = self.products[actions, 0, states]
         return np.where(similarity.any(axis=1), similarity.argmax(axis=1), NOTHING)
 
     def read(self, weights: Floats, actions: Ints) -> tuple[Floats, Floats]:
@@ -57,14 +57,12 @@ class Tables:
 
         The rows come sorted by action.
         """
-        n_actions, n_states, _ = self.products.shape
-        both = np.empty((len(weights), 2 * n_states), weights.dtype)
-        edges = np.searchsorted(actions, np.arange(n_actions + 1)).tolist()
+        both = np.empty((2, *weights.shape), weights.dtype)
+        edges = actions.searchsorted(np.arange(len(self.products) + 1)).tolist()
         for action, table in enumerate(self.products):
             rows = slice(edges[action], edges[action + 1])
-            np.matmul(weights[rows], table, out=both[rows])
-        squared = np.vecdot(both[:, n_states:], weights)
-        return both[:, :n_states], np.sqrt(np.maximum(squared, 0))
+            np.matmul(weights[rows], table, out=both[:, rows])
+        return both[0], np.sqrt(np.maximum(np.vecdot(both[1], weights), 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +96,11 @@ def tabulate(memory: Memory) -> Tables:
     map_spectra = rfft(memory.maps)
     spectra = np.empty((2 * n_states, dim // 2 + 1), map_spectra.dtype)  # the codes, then U
     np.multiply(rfft(memory.codes), scale, out=spectra[:n_states])
-    products = np.empty((len(memory.roles), n_states, 2 * n_states), real)
+    products = np.empty((len(memory.roles), 2, n_states, n_states), real)
     for table, role_spectrum in zip(products, rfft(memory.roles), strict=True):
         np.multiply(map_spectra, np.conj(role_spectrum) * scale, out=spectra[n_states:])
-        np.matmul(spectra[n_states:].view(real), spectra.view(real).T, out=table)
+        side_by_side = spectra[n_states:].view(real) @ spectra.view(real).T  # (S, 2·S)
+        table[:] = np.hsplit(side_by_side, 2)
     return Tables(products)
 
 
@@ -144,13 +143,13 @@ def raw_rollouts(reader: Reader, paths: Paths, n_states: int, beta: float) -> In
         weights[np.arange(len(going)), paths.states[0, going]] = 1
         for t, all_actions in enumerate(paths.actions):
             actions = all_actions[going].astype(np.int8)
-            order = np.argsort(actions, kind="stable")[np.count_nonzero(actions == ENDED) :]
+            order = actions.argsort(kind="stable")[np.count_nonzero(actions == ENDED) :]
             going = going[order]
             dots, lengths = reader.read(weights.take(order, axis=0), actions[order])
             if not lengths.all():  # nothing was written here: wrong from now on
                 kept = lengths > 0
                 going, dots, lengths = going[kept], dots[kept], lengths[kept]
-            weights = dots * (np.float32(beta) / lengths)[:, None]  # β × cosine
+            weights = np.multiply(dots, (beta / lengths)[:, None], out=dots)  # β × cosine
             nearest = predicted[t, going] = weights.argmax(axis=1)
             # A softmax without its division, since the next residual is normalized anyway.
             if beta > 30:  # a top weight of e³⁰ keeps the squares of the weights inside float32

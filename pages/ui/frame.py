@@ -1,5 +1,6 @@
 """The frame around every lesson: title, link, controls, the chosen view, and what is folded."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
@@ -22,6 +23,7 @@ from .tries import show_tries
 from .visit import Visit
 from .work import Waiting, show_waiting
 
+FOLLOWERS = ("share", "fold-formulas", "fold-exports")  # open, these show the current settings
 EVIDENCE = {
     "readable": "Open Probe to test it",
     "used": "Open Causal edit to test it",
@@ -55,17 +57,48 @@ def show(lesson: Lesson) -> None:
         if session.problems:
             st.warning(plain(" ".join([*session.problems, "The rest of the link was kept."])))
 
-    view = visit.view
-    main = lesson.controls if view.controls is None else view.controls
+    main = lesson.controls if visit.view.controls is None else visit.view.controls
     main = main if session.shown_controls is None else session.shown_controls
+    if lesson.quick:
+        _quick_stage(visit, main)
+    else:
+        _stage(visit, main)
+    if not embedded:
+        _below(visit, main)
+    session.errands.release_unasked()
+
+
+def _stage(visit: Visit, main: tuple[str, ...]) -> None:
     with st.container(key="stage"):
         if main:
             control_row(visit, main, "controls")
         with guarded(visit, "view"):
-            view.draw(visit)
-    if not embedded:
-        _below(visit, main)
-    session.errands.release_unasked()
+            visit.view.draw(visit)
+
+
+def _quick_stage(visit: Visit, main: tuple[str, ...]) -> None:
+    """A stage whose controls redraw it alone, unless something else on the page follows them."""
+    session, world, runs = visit.session, visit.world_choice, itertools.count()
+
+    def others_follow() -> bool:
+        opened = any(st.session_state.get(key) for key in FOLLOWERS)
+        busy = not all(job.done for job in session.errands.jobs.values())
+        trying = f"try-{visit.lesson.path}" in session.notes
+        return opened or busy or trying or visit.world_choice != world
+
+    @st.fragment
+    def stage() -> None:
+        alone = next(runs) > 0
+        if alone and others_follow():
+            st.rerun()
+        _stage(visit, main)
+        if alone:
+            write_address(visit)
+            session.errands.release_unasked()
+            if others_follow():  # a job has just begun, and its progress needs the whole page
+                st.rerun()
+
+    stage()
 
 
 @contextmanager

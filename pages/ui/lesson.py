@@ -56,6 +56,7 @@ class Lesson:
     limits: str = ""  # Markdown: what this does not show
     experiment: Experiment | None = None  # with `result`, gives the CSV and the Python snippet
     result: Callable[[Visit], Result] | None = None
+    quick: bool = False  # its main controls redraw only the view, which a browser does faster
     evidence: bool = False  # shows the readable, used, coherent strip
 
     def view(self, key: str | None) -> View:

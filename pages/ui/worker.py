@@ -82,11 +82,11 @@ def _send(pipe: BinaryIO, message: Any) -> None:
     pipe.flush()
 
 
-def _step_back(background: bool) -> None:
-    """Pages come first, then sliders. Long jobs get the time that is left."""
+def _step_back() -> None:
+    """Long jobs get only the time that pages and sliders leave."""
     if hasattr(os, "nice"):
-        os.nice(19 if background else 4)
-    if background and sys.platform == "linux":
+        os.nice(19)
+    if sys.platform == "linux":
         with suppress(OSError):  # a sandbox may forbid it
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
@@ -119,7 +119,8 @@ def _serve(orders: BinaryIO, answers: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    _step_back(background=sys.argv[1] == "True")
+    if sys.argv[1] == "True":
+        _step_back()
     sys.meta_path.insert(0, _WithoutDataFrames())
     _answers, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the pipe
     try:
