@@ -8,7 +8,7 @@ from typing import Any
 
 from .harness import ROOT, chromium, serve, settle
 
-ROUNDS = 6
+ROUNDS = 10
 # Resolves with the milliseconds from the next key press to the frame that shows a changed chart.
 WATCH = """(selector) => {
   const picture = () => [...document.querySelectorAll(selector)]

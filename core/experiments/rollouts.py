@@ -100,25 +100,44 @@ def run_rollouts(
     world: World, settings: RolloutSettings, report: Report = silent, cache: Cache = NO_CACHE
 ) -> RolloutResult:
     """Write a memory and score both arms, once per seed. A `cache` skips unchanged stages."""
+    trials = score_repeats(world, settings, range(settings.repeats), report, cache)
+    return gather(world, settings, trials, cache)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One seed's scores."""
+
+    accuracy: dict[str, Floats]  # arm: (H,)
+    alive: Floats  # (H,)
+    writes: Floats  # (S, A)
+    first_errors: Ints  # (3, S)
+
+
+def score_repeats(
+    world: World, settings: RolloutSettings, repeats: range, report: Report, cache: Cache
+) -> list[Trial]:
     # Only the raw arm depends on β, so all that comes before it is shared between βs.
     before_beta = replace(settings, beta=1, repeats=1, start=None, moves=None)
-    trials, raw = [], []
-    for repeat in range(settings.repeats):
-        report(repeat / settings.repeats)
-        trial = cache(_prepare, world, before_beta, repeat, cache)
-        report((repeat + 0.3) / settings.repeats)
-        predicted = raw_rollouts(trial.reader, trial.paths, world.n_states, settings.beta)
-        raw.append(trial.paths.share(predicted == trial.paths.states[1:]))
-        trials.append(trial.scores)
-        del trial  # a large world's reader should not outlive its turn
+    trials = []
+    for done, repeat in enumerate(repeats):
+        report(done / len(repeats))
+        reader, paths, trial = cache(_before_raw, world, before_beta, repeat, cache)
+        report((done + 0.3) / len(repeats))
+        right = raw_rollouts(reader, paths, world.n_states, settings.beta) == paths.states[1:]
+        trials.append(replace(trial, accuracy=trial.accuracy | {"raw": paths.share(right)}))
+        del reader  # a large world's should not outlive its turn
+    return trials
 
-    accuracy = {arm: np.array([t.accuracy[arm] for t in trials]) for arm in trials[0].accuracy}
-    accuracy["raw"] = np.array(raw)
-    lived = ~np.isnan(accuracy["raw"]).all(axis=0)
+
+def gather(
+    world: World, settings: RolloutSettings, trials: list[Trial], cache: Cache
+) -> RolloutResult:
+    alive = np.mean([trial.alive for trial in trials], axis=0)
     offered = world.available & world.reachable[:, None]
     return RolloutResult(
-        accuracy={arm: accuracy[arm][:, lived] for arm in ARMS},
-        alive=np.mean([t.alive for t in trials], axis=0)[lived],
+        accuracy={arm: np.array([t.accuracy[arm][alive > 0] for t in trials]) for arm in ARMS},
+        alive=alive[alive > 0],
         horizon=settings.horizon,
         pairs=int(offered.sum()),
         written=np.array([np.count_nonzero(t.writes) for t in trials]),
@@ -130,22 +149,9 @@ def run_rollouts(
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Scores:
-    accuracy: dict[str, Floats]
-    alive: Floats  # (H,)
-    writes: Floats  # (S, A)
-    first_errors: Ints  # (3, S)
-
-
-@dataclass(frozen=True, eq=False)
-class _Trial:
-    reader: Reader
-    paths: Paths
-    scores: _Scores
-
-
-def _prepare(world: World, settings: RolloutSettings, repeat: int, cache: Cache) -> _Trial:
+def _before_raw(
+    world: World, settings: RolloutSettings, repeat: int, cache: Cache
+) -> tuple[Reader, Paths, Trial]:
     paths = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, repeat)
     reader, written = write_reader(world, settings, repeat, paths.actions.size, cache)
     predicted = cleanup_rollouts(reader, paths, world.n_states, world.n_actions)
@@ -157,7 +163,7 @@ def _prepare(world: World, settings: RolloutSettings, repeat: int, cache: Cache)
     writes = np.zeros(world.available.shape)
     np.add.at(writes, (written.state, written.action), written.weight)
     errors = first_errors(paths, predicted, written, writes > 0)
-    return _Trial(reader, paths, _Scores(accuracy, paths.alive.mean(axis=1), writes, errors))
+    return reader, paths, Trial(accuracy, paths.alive.mean(axis=1), writes, errors)
 
 
 def true_paths(world: World, count: int, horizon: int, seed: int, repeat: int) -> Paths:

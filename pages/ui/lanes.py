@@ -5,11 +5,14 @@ In the server's own threads, a class's rollouts would all contend for one interp
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from core.errors import InputError
 from core.experiments.cache import Cache
 from core.experiments.experiment import Report, silent
+from core.experiments.rollouts import RolloutResult, RolloutSettings, gather, score_repeats
+from core.worlds.world import World
 
 from .profile import PROFILE
 from .worker import Worker
@@ -18,8 +21,8 @@ from .worker import Worker
 STAGES = Cache(PROFILE.cache_bytes // 4)
 
 
-def with_stages(function: Callable[..., Any], world: Any, settings: Any, report: Report) -> Any:
-    return function(world, settings, report, STAGES)
+def with_stages(function: Callable[..., Any], args: tuple[Any, ...], report: Report) -> Any:
+    return function(*args, report, STAGES)
 
 
 class Lanes:
@@ -27,19 +30,29 @@ class Lanes:
         self._locks = [threading.Lock() for _ in range(max(count, 1))]
         self._workers: list[Worker | None] = [None] * count
 
-    def run(self, visitor: int, function: Callable[..., Any], world: Any, settings: Any) -> Any:
-        """Wait for `function(world, settings, report, cache)`. With no lanes it runs here.
+    def run(self, visitor: int, function: Callable[..., Any], *args: Any) -> Any:
+        """Wait for `function(*args, report, cache)`. With no lanes it runs here.
 
         A visitor keeps to one lane, because it has their earlier stages.
         """
         lane = visitor % len(self._locks)
         with self._locks[lane]:
             if not self._workers:
-                return with_stages(function, world, settings, silent)
+                return with_stages(function, args, silent)
             worker = self._workers[lane]
             if worker is None or not worker.alive:
                 worker = self._workers[lane] = Worker(background=False)
-            state, value = worker.run(with_stages, (function, world, settings), lambda *_: True)
+            state, value = worker.run(with_stages, (function, args), lambda *_: True)
         if state != "done":
             raise InputError(value)
         return value
+
+    def rollouts(self, visitor: int, world: World, settings: RolloutSettings) -> RolloutResult:
+        """What `run_rollouts` gives, with the seeds shared between two lanes."""
+        half, seeds = (settings.repeats + 1) // 2, range(settings.repeats)
+        with ThreadPoolExecutor(1) as helper:
+            rest = helper.submit(
+                self.run, visitor + 1, score_repeats, world, settings, seeds[half:]
+            )
+            first = self.run(visitor, score_repeats, world, settings, seeds[:half])
+        return gather(world, settings, first + rest.result(), STAGES)

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from core.errors import InputError
 from core.experiments.cache import MISSING, Cache, fingerprint
 from core.experiments.experiment import silent
+from core.experiments.rollouts import run_rollouts
 
 from .jobs import Job, Pool, Watcher
 from .lanes import Lanes
@@ -88,7 +89,11 @@ class Errands:
         key = fingerprint((function, world, settings))
         if (result := RESULTS.get(key)) is MISSING:
             self.lane = next(_arrivals) if self.lane is None else self.lane
-            RESULTS.put(key, result := LANES.run(self.lane, function, world, settings))
+            if function is run_rollouts:
+                result = LANES.rollouts(self.lane, world, settings)
+            else:
+                result = LANES.run(self.lane, function, world, settings)
+            RESULTS.put(key, result)
         return result
 
     def wait(self, jobs: Sequence[Job], label: str, draw: Callable[[], None] | None) -> None:
