@@ -18,7 +18,7 @@ class Profile:
 
 
 PROFILES = {
-    "local": Profile(max(2, min(8, _CORES - 1)), 4, 120, 256 * MB, 50 * MB, 2**23),
+    "local": Profile(max(2, min(8, _CORES - 1)), 4, 120, 128 * MB, 50 * MB, 2**23),
     "hosted": Profile(2, 0, 40, 32 * MB, 2 * MB, 2**21),
 }
 _name = os.environ.get("WMLAB_PROFILE", "local").strip().lower()
