@@ -113,8 +113,11 @@ async def slide(server: Server, seed: int, seconds: float, period: float, tally:
             tally.reruns.append(await tab.result())
 
 
-async def train(server: Server, seed: int, tally: Tally) -> None:
+async def train(server: Server, seed: int, seconds: float, tally: Tally) -> None:
+    end = time.monotonic() + seconds
     for network in range(500):
+        if time.monotonic() > end:  # `wait_for` can swallow a cancellation
+            return
         async with connect_to(server) as socket:
             tab = Tab(socket, "train", f"world=world-b&seed={1000 * seed + network}", tally)
             tally.trainings.append(await tab.result())
@@ -139,11 +142,14 @@ async def run(server: Server, visitors: int, trainers: int, seconds: float) -> t
     lone, crowd = Tally(), Tally()
     for seed in range(10_000, 10_010):  # one at a time, ten moves each
         await slide(server, seed, 5.5, 0.5, lone)
-    trainings = [asyncio.create_task(train(server, seed, crowd)) for seed in range(trainers)]
+    trainings = [
+        asyncio.create_task(train(server, seed, seconds, crowd)) for seed in range(trainers)
+    ]
     sliders = (slide(server, seed, seconds, PERIOD, crowd) for seed in range(visitors))
     await asyncio.gather(watch_memory(server, seconds, crowd), *sliders)
     for task in trainings:
         task.cancel()
+    for task in trainings:
         with suppress(asyncio.CancelledError):
             await task
     return lone, crowd
