@@ -13,8 +13,9 @@ from threadpoolctl import threadpool_limits
 from core.arrays import stream
 from core.memory import fast, memory
 from core.memory.algebra import random_vectors
+from core.worlds.paths import sample_paths
 from core.worlds.presets import preset
-from core.worlds.wander import sample_paths, wander
+from core.worlds.wander import wander
 
 DIM, BETA = 1024, 5.0
 WORLD = preset("open-9x9")

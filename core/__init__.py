@@ -7,21 +7,32 @@
 The names in `__all__` are the public library, and later releases keep them. Modules below this
 one are for reading, and may be rearranged.
 
-Shapes
-    S states      A actions     D dimensions of a code      K seeds
-    N rollouts    H steps ahead, or a network's hidden units
-    B sequences   T tokens in one      V kinds of token     L layers
+Shapes in comments. A file that uses another letter says what it stands for.
+    S states, or a board's squares    A actions             D dimensions of a code
+    N rows: rollouts, walks, tokens   B sequences, G games  T tokens in one, R reads in one
+    H steps ahead, or hidden units    L layers              V kinds of token
+    F features, or frequencies        K seeds, or labels
 
-Reading order
-    1. worlds/grid.py, world.py, wander.py        what there is to model
-    2. memory/algebra.py, memory.py               the whole written memory, a vector at a time
-    3. experiments/rollouts.py, memory/fast.py    scoring it, and the same thing made quick
-    4. memory/structured.py, reads.py             unseen states, and chance
-    5. networks/tasks.py, bayes.py                what a network sees, and the best it could do
-    6. networks/rnn.py, optimizer.py, training.py
-    7. evidence/probes.py, edits.py               is the map readable, and is it used?
-    8. networks/navigation.py, evidence/detours.py, myhill_nerode.py      is it coherent?
-    9. networks/layers.py, transformer.py, worlds/othello.py, evidence/board_*.py
+Reading order. No file in it imports a later one.
+    1. What there is to model
+       arrays.py, worlds/grid.py, worlds/world.py, worlds/wander.py
+    2. The whole written memory, a vector at a time
+       memory/algebra.py, memory/memory.py
+    3. The same memory made quick, and how it is scored
+       worlds/paths.py, memory/fast.py, experiments/writing.py, experiments/rollouts.py
+    4. Unseen states, and chance
+       memory/structured.py, memory/reads.py
+    5. What a network sees, and the best that it could do
+       networks/tasks.py, networks/bayes.py
+    6. A network, and how it learns
+       networks/network.py, networks/rnn.py, networks/optimizer.py, networks/training.py
+    7. Is its map readable, and is it used?
+       evidence/probes.py, evidence/features.py, evidence/edits.py
+    8. Is it coherent?
+       networks/navigation.py, evidence/detours.py, evidence/myhill_nerode.py
+    9. A transformer, and Othello
+       networks/layers.py, networks/transformer.py, worlds/othello.py,
+       evidence/board_probes.py, evidence/board_edits.py
 """
 
 from .errors import InputError

@@ -1,11 +1,14 @@
 """Imports go one way, and the core stays free of the app."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import core
 
 ROOT = Path(__file__).resolve().parents[1]
 BASE = {"arrays", "errors"}
@@ -51,3 +54,11 @@ def test_importing_the_core_loads_nothing_heavy():
     code = "import sys, core.cli; print({'streamlit', 'sklearn', 'torch'} & set(sys.modules))"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert loaded.strip() == "set()"
+
+
+def test_no_file_in_the_reading_order_imports_a_later_one():
+    order = re.findall(r"[\w/]+\.py", core.__doc__.partition("Reading order")[2])
+    assert len(order) > 20
+    for place, file in enumerate(order):
+        for _, name in imports(ROOT / "core" / file):
+            assert "/".join(name[1:-1]) + ".py" not in order[place:], f"{file} imports {name}"

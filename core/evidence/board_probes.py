@@ -43,7 +43,8 @@ def move_list_features(inputs: Ints, n_squares: int) -> Floats:
     """(G, T, 4S + T): what the list of moves says at a glance, with no disc ever flipped.
 
     For each square: was it played, on an odd move, an odd number of moves ago, just now? Then the
-    number of moves. The two parities give away whose disc was put there, in either coordinates.
+    number of moves. Until someone passes, the two parities give away whose disc was put there, in
+    either coordinates.
     """
     turn = np.arange(inputs.shape[1])[:, None]
     latest = inputs[..., None] == np.arange(n_squares)  # (G, T, S)
@@ -60,6 +61,7 @@ def fit_board_probe(
     """One three-way logistic regression per square, from `features` (N, F) to `labels` (N, S).
 
     With `units`, they share a hidden layer. scikit-learn has no such model with many outputs.
+    The probe has 3·S scores: every square's for -1, then for 0, then for 1. `read_board` reads it.
     """
     mean = features.mean(axis=0, dtype=np.float64).astype(np.float32)
     spread = float(np.sqrt(features[:10_000].var(axis=0).mean())) + 1e-6

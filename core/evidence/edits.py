@@ -15,9 +15,12 @@ def fit_ridge(features: Floats, targets: Floats, alpha: float) -> tuple[Floats, 
     return weights, targets.mean(axis=0) - mean @ weights
 
 
-def probe_shift(states: Floats, weights: Floats, bias: Floats, wanted: Floats) -> Floats:
-    """(N, H): the shortest step after which a linear probe reads `wanted` (N, K)."""
-    return (wanted - (states @ weights + bias)) @ np.linalg.pinv(weights)
+def probe_shift(activations: Floats, weights: Floats, bias: Floats, wanted: Floats) -> Floats:
+    """(N, H): the shortest step after which a probe from `fit_ridge` reads `wanted` (N, K).
+
+    Unlike those of probes.py, this probe gives K numbers, such as a row and a column.
+    """
+    return (wanted - (activations @ weights + bias)) @ np.linalg.pinv(weights)
 
 
 def random_shift(like: Floats, rng: np.random.Generator) -> Floats:
@@ -44,14 +47,14 @@ def run_shifted(
     return network.forward(inputs, edit)
 
 
-def strangeness(states: Floats, usual: Floats) -> Floats:
-    """(N,): the distance from each state to the nearest of `usual` (M, H).
+def strangeness(activations: Floats, usual: Floats) -> Floats:
+    """(N,): the distance from each of `activations` (N, H) to the nearest of `usual` (M, H).
 
-    Its unit is the typical (root mean square) distance between two usual states.
+    Its unit is the typical (root mean square) distance between two usual ones.
     """
     center = usual.mean(axis=0)
-    states, usual = states - center, usual - center
+    given, usual = activations - center, usual - center
     lengths = np.square(usual).sum(axis=1)
-    nearest = (states @ (-2 * usual.T) + lengths).argmin(axis=1)  # ‖s − u‖², less a constant
+    nearest = (given @ (-2 * usual.T) + lengths).argmin(axis=1)  # ‖g − u‖², less a constant
     typical = max(np.sqrt(2 * lengths.mean()), 1e-12)
-    return np.linalg.norm(states - usual[nearest], axis=1) / typical
+    return np.linalg.norm(given - usual[nearest], axis=1) / typical

@@ -6,7 +6,10 @@ continuations are legal after both. So a model with the true map must
 - compress: accept the same suffixes after two prefixes that reach one state, and
 - distinguish: tell prefixes in different states apart, by the suffixes that really do so.
 
-A model *accepts* a suffix if it gives every token of it a probability above EPSILON.
+A model *accepts* a suffix if it gives every token of it a probability above EPSILON. The *boundary*
+between two prefixes is the suffixes that are legal after both, up to a last token that is legal
+only after the first. *Recall* is the share of those that the model accepts after the first alone.
+*Precision* is the share of what it accepts after the first alone that really is legal only there.
 """
 
 from dataclasses import dataclass

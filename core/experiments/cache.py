@@ -71,10 +71,13 @@ class Cache:
     def __call__(self, function: Callable[..., T], *args: Any) -> T:
         if not self.max_bytes:
             return function(*args)
-        key = fingerprint((function, *args))
+        return self.recall(fingerprint((function, *args)), lambda: function(*args))
+
+    def recall(self, key: bytes, compute: Callable[[], T]) -> T:
+        """What is stored under `key`, which is computed if it is not there."""
         value = self.get(key)
         if value is MISSING:
-            value = function(*args)
+            value = compute()
             self.put(key, value)
         return value
 

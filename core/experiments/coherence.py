@@ -17,7 +17,7 @@ from ..networks.optimizer import Recipe
 from ..networks.route_training import MOVES_PER_BATCH, ShortAndLong, route_batches, route_rnn
 from ..networks.training import train
 from ..worlds.world import World
-from .experiment import Experiment, Report, Table, silent
+from .experiment import Experiment, Report, Table, silent, stage
 from .settings import Settings, number
 
 REPORTED_RATES = (0, 0.01, 0.1, 0.5, 0.75)  # the detour rates of Vafa et al.
@@ -224,11 +224,6 @@ def score_references(world: World, seed: int, report: Report = silent) -> dict[s
         for i, (name, model) in enumerate(models.items())
         if model is not None
     }
-
-
-def stage(report: Report, first: float, total: float, size: float = 1) -> Report:
-    """The `Report` of one part of some work: `size` units of `total`, after `first` of them."""
-    return lambda done, _=None, /: report((first + size * done) / total)
 
 
 def coherence_seconds(world: World, settings: NavigatorSettings) -> float:

@@ -22,9 +22,8 @@ from .coherence import (
     Scores,
     run_coherence,
     score_navigator,
-    stage,
 )
-from .experiment import Experiment, Report, Table, silent
+from .experiment import Experiment, Report, Table, silent, stage
 from .settings import number
 
 COVERAGES = (0.0, 0.1, 0.3, 0.6, 0.8, 1.0)

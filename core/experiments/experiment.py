@@ -20,6 +20,14 @@ def silent(done: float, partial: Any = None, /) -> None:
     """The `Report` of a caller who only wants the result."""
 
 
+def stage(report: Report, first: float, total: float, size: float = 1, shown: Any = None) -> Report:
+    """The `Report` of one part of some work: `size` units of `total`, after `first` of them.
+
+    `shown` is what the whole work can draw so far.
+    """
+    return lambda done, _=None, /: report((first + size * done) / total, shown)
+
+
 class Result(Protocol):
     def summary(self) -> dict[str, Any]:
         """Plain numbers, lists and dicts, with no NaN: what `--json` prints."""

@@ -50,3 +50,12 @@ def score_held_out(world: World, dim: int, roles: str, seed: int) -> HeldOut | N
     )
     best = float(late.counts(*shape).max(axis=1).sum() / late.weight.sum())
     return HeldOut(len(early), len(late), memory, count_table, stay_put, best)
+
+
+def held_out_seconds(world: World, dim: int) -> float:
+    """A rough one-core time: counting the rows, and one cleanup for each pair."""
+    if world.log is None or not world.log.sampled:
+        return 0
+    rows = len(world.log.rows)
+    pairs = min(int(world.available.sum()), (1 - WRITTEN_SHARE) * rows)
+    return rows / 1e7 + pairs * dim * (world.n_states + 1000) / 3e10

@@ -10,7 +10,7 @@ from ..memory.algebra import bind, normalize
 from ..memory.memory import NOTHING, cleanup, read_weights, residual
 from ..memory.reads import Read, calibrated_read, fast_read, iterative_read
 from ..worlds.grid import MOVES, Cell
-from ..worlds.wander import scored_starts
+from ..worlds.paths import scored_starts
 from ..worlds.world import Transitions, World
 from .experiment import Experiment, Report, Table, silent
 from .settings import cell, choice
@@ -103,7 +103,7 @@ class ChanceResult:
     labels: tuple[str, ...]
 
     def distance(self, name: str, other: str = "true") -> float:
-        """Total variation: the share of probability that is in the wrong place."""
+        """Total variation, as 1 less the overlap: a read with nothing to go on misplaces all."""
         overlap = np.minimum(self.distributions[name], self.distributions[other]).sum()
         return float(max(0, 1 - overlap))
 

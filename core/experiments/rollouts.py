@@ -1,7 +1,11 @@
-"""How far ahead can the memory be trusted? Both arms against the truth, step by step."""
+"""How far ahead can the memory be trusted?
+
+For each seed: wander, write a memory, sample true paths, predict them, and compare. An *arm* is one
+way to predict. `cleanup` and `raw` are the memory's, `stay_put` guesses that nothing moves, and
+`best_possible` knows the world. Read `cache(f, x)` as `f(x)`: it only saves work for a slider.
+"""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -9,16 +13,14 @@ from ..arrays import Bools, Floats, Ints, stream
 from ..memory.fast import Reader, cleanup_rollouts, raw_rollouts, tables_pay
 from ..memory.memory import NOTHING
 from ..worlds.grid import Cell
-from ..worlds.wander import Paths, best_possible, sample_paths
+from ..worlds.paths import Paths, best_possible, sample_paths
 from ..worlds.world import Transitions, World
 from .cache import NO_CACHE, Cache
-from .experiment import Experiment, Report, Table, silent
-from .held_out import HeldOut, score_held_out
+from .experiment import Experiment, Report, silent
+from .held_out import HeldOut, held_out_seconds, score_held_out
+from .rollout_result import ARMS, RolloutResult
 from .settings import cell, integers, number
 from .writing import MemorySettings, check_codebook, wander_loops, write_reader
-
-ARMS = ("cleanup", "raw", "stay_put", "best_possible")
-CAUSES = ("never_written", "interference", "chance")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,68 +42,13 @@ class RolloutSettings(MemorySettings):
     )
 
 
-@dataclass(frozen=True, eq=False)
-class RolloutResult:
-    """Accuracy by seed and step. Steps that no path lived to take are cut off the end."""
-
-    accuracy: dict[str, Floats]  # arm: (K, H); NaN where that seed has no live path
-    alive: Floats  # (H,) the share of paths that take each step
-    horizon: int
-    pairs: int  # state–action pairs of the reachable states
-    written: Ints  # (K,) how many of them each seed wrote
-    causes: Floats  # (K, 3) share of cleanup rollouts whose first error had each of CAUSES
-    visits: Floats  # (S,) writes from each state, first seed
-    unwritten: Bools  # (S, A) first seed
-    first_errors: Ints  # (3, S) where the first seed's rollouts first went wrong, by cause
-    held_out: HeldOut | None
-
-    def mean(self, arm: str) -> Floats:
-        return np.nanmean(self.accuracy[arm], axis=0)
-
-    def band(self, arm: str) -> tuple[Floats, Floats]:
-        """The worst and the best seed at each step."""
-        return np.fmin.reduce(self.accuracy[arm]), np.fmax.reduce(self.accuracy[arm])
-
-    @property
-    def final_step(self) -> int:
-        """The horizon, or where paths end early, the last step that a tenth of them take."""
-        return int(np.count_nonzero(self.alive >= 0.1))
-
-    def final(self, arm: str) -> float:
-        return float(self.mean(arm)[self.final_step - 1])
-
-    def usable_horizon(self, arm: str) -> int:
-        return usable_horizon(self.mean(arm), self.mean("stay_put"))
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            "pairs": self.pairs,
-            "written": float(self.written.mean()),
-            **{arm: self._to_horizon(arm) for arm in ARMS},
-            "usable_horizon": {arm: self.usable_horizon(arm) for arm in ("cleanup", "raw")},
-            "first_error": dict(zip(CAUSES, self.causes.mean(axis=0).tolist(), strict=True)),
-            **({"held_out": self.held_out.summary()} if self.held_out else {}),
-        }
-
-    def table(self) -> Table:
-        means = {arm: self._to_horizon(arm) for arm in ARMS}
-        return {"step": list(range(1, self.horizon + 1)), **means}
-
-    def _to_horizon(self, arm: str) -> list[float | None]:
-        return [*self.mean(arm).tolist(), *[None] * (self.horizon - len(self.alive))]
-
-
-def usable_horizon(accuracy: Floats, stay_put: Floats) -> int:
-    """The last step up to which accuracy stays above both 50% and stay-put."""
-    return int(np.logical_and.accumulate(accuracy > np.maximum(stay_put, 0.5)).sum())
-
-
 def run_rollouts(
     world: World, settings: RolloutSettings, report: Report = silent, cache: Cache = NO_CACHE
 ) -> RolloutResult:
     """Write a memory and score both arms, once per seed. A `cache` skips unchanged stages."""
     trials = score_repeats(world, settings, range(settings.repeats), report, cache)
-    return gather(world, settings, trials, cache)
+    held_out = cache(score_held_out, world, settings.dim, settings.roles, settings.seed)
+    return gather(world, settings, trials, held_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +64,7 @@ class Trial:
 def score_repeats(
     world: World, settings: RolloutSettings, repeats: range, report: Report, cache: Cache
 ) -> list[Trial]:
-    # Only the raw arm depends on β, so all that comes before it is shared between βs.
+    """Only the raw arm depends on β, so all that comes before it is shared between βs."""
     before_beta = replace(settings, beta=1, repeats=1, start=None, moves=None)
     trials = []
     for done, repeat in enumerate(repeats):
@@ -131,8 +78,9 @@ def score_repeats(
 
 
 def gather(
-    world: World, settings: RolloutSettings, trials: list[Trial], cache: Cache
+    world: World, settings: RolloutSettings, trials: list[Trial], held_out: HeldOut | None
 ) -> RolloutResult:
+    """The seeds' scores, side by side."""
     alive = np.mean([trial.alive for trial in trials], axis=0)
     offered = world.available & world.reachable[:, None]
     return RolloutResult(
@@ -145,7 +93,7 @@ def gather(
         visits=trials[0].writes.sum(axis=1),
         unwritten=offered & (trials[0].writes == 0),
         first_errors=trials[0].first_errors,
-        held_out=cache(score_held_out, world, settings.dim, settings.roles, settings.seed),
+        held_out=held_out,
     )
 
 
@@ -205,7 +153,8 @@ def rollout_seconds(world: World, settings: RolloutSettings) -> float:
     if not world.deterministic:
         elements += reads * (10 * states + world.outcomes.nnz / actions)
     loops = wander_loops(world, settings.budget) + 80 * settings.horizon + world.outcomes.nnz
-    return settings.repeats * (products / 2e10 + elements / 1.5e9 + loops / 2e6)
+    each = products / 2e10 + elements / 1.5e9 + loops / 2e6
+    return settings.repeats * each + held_out_seconds(world, dim)
 
 
 ROLLOUT = Experiment(

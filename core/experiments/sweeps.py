@@ -10,8 +10,10 @@ import numpy as np
 from ..arrays import Floats
 from ..worlds.world import World
 from .cache import Cache
-from .experiment import Experiment, Report, Table, silent
-from .rollouts import RolloutResult, RolloutSettings, rollout_seconds, run_rollouts, usable_horizon
+from .experiment import Experiment, Report, Table, silent, stage
+from .held_out import held_out_seconds
+from .rollout_result import RolloutResult, usable_horizon
+from .rollouts import RolloutSettings, rollout_seconds, run_rollouts
 from .settings import Spec, choice
 from .writing import BETAS, BUDGETS, DIMS, MAX_CODEBOOK, MemorySettings
 
@@ -138,10 +140,7 @@ def run_sweep(world: World, settings: SweepSettings, report: Report = silent) ->
     result, points = _plan(world, settings)
     cache = Cache(SWEEP_CACHE_BYTES)
     for index, point in enumerate(points):
-
-        def within(done: float, partial: Any = None, /, index: int = index) -> None:
-            report((index + done) / len(points), result)
-
+        within = stage(report, index, len(points), shown=result)
         result.points.append(_slim(run_rollouts(world, point, within, cache)))
     return result
 
@@ -157,7 +156,10 @@ def swept_dims(world: World, settings: SweepSettings) -> set[int]:
 
 
 def sweep_seconds(world: World, settings: SweepSettings) -> float:
-    return 0.7 * sum(rollout_seconds(world, point) for point in _plan(world, settings)[1])
+    """Points share stages, and those of one D share a log's held-out score."""
+    points = _plan(world, settings)[1]
+    own = sum(rollout_seconds(world, p) - held_out_seconds(world, p.dim) for p in points)
+    return 0.7 * own + sum(held_out_seconds(world, dim) for dim in {p.dim for p in points})
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,13 +205,10 @@ def run_variations(
 
 
 def _compare(world: World, named: dict[str, RolloutSettings], report: Report) -> ComparedResult:
-    results: dict[str, RolloutResult] = {}
-
-    def within(done: float, partial: Any = None, /) -> None:
-        report((len(results) + done) / len(named))
-
-    for name, settings in named.items():
-        results[name] = _slim(run_rollouts(world, settings, within))
+    results = {
+        name: _slim(run_rollouts(world, settings, stage(report, index, len(named))))
+        for index, (name, settings) in enumerate(named.items())
+    }
     return ComparedResult(results)
 
 

@@ -8,7 +8,8 @@ from ..arrays import Floats, softmax, stream
 from ..memory.fast import cleanup_rollouts
 from ..memory.memory import NOTHING
 from ..worlds.grid import Cell
-from ..worlds.wander import ENDED, Paths, take_step
+from ..worlds.paths import ENDED, Paths
+from ..worlds.wander import take_step
 from ..worlds.world import World
 from .cache import NO_CACHE, Cache
 from .experiment import Report, silent

@@ -10,7 +10,8 @@ from ..errors import InputError
 from ..memory.algebra import random_vectors
 from ..memory.fast import Vectors, write_counts
 from ..memory.structured import apply_operator, learn_operators, structured_codes
-from ..worlds.wander import every_transition, scored_starts
+from ..worlds.paths import scored_starts
+from ..worlds.wander import every_transition
 from ..worlds.world import World
 from .experiment import Experiment, Report, Table, silent
 from .settings import Settings, choice, integers, number

@@ -62,11 +62,11 @@ def wander_loops(world: World, budget: int | None) -> float:
     return (budget or 0) * (0.3 if world.deterministic and world.available.all() else 1)
 
 
-def check_codebook(world: World, dim: int) -> None:
-    if world.n_states * dim > MAX_CODEBOOK:
+def check_codebook(world: World, dim: int, limit: int = MAX_CODEBOOK) -> None:
+    if world.n_states * dim > limit:
         raise InputError(
             f"{world.n_states:,} states at D = {dim:,} need {world.n_states * dim:,} numbers; the "
-            f"limit is {MAX_CODEBOOK:,}. Lower D to {MAX_CODEBOOK // world.n_states:,} or less."
+            f"limit here is {limit:,}. Lower D to {limit // world.n_states:,} or less."
         )
 
 

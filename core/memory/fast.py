@@ -3,6 +3,9 @@
 Every vector in a rollout is a blend of the S maps with an action unbound from it. Unbinding is
 linear, so a rollout can carry the S blend weights in place of the D numbers, and look up the
 cosines that it needs in tables made once.
+
+Binding is a product of spectra, so the work is done on those. `.view(real)` shows a spectrum as
+pairs of real numbers, whose plain dot product is the real part of the complex one.
 """
 
 from dataclasses import dataclass
@@ -12,7 +15,7 @@ from scipy import sparse
 from scipy.fft import irfft, rfft
 
 from ..arrays import Floats, Ints
-from ..worlds.wander import ENDED, Paths
+from ..worlds.paths import ENDED, Paths
 from ..worlds.world import Transitions
 from .algebra import length, normalize, unbind
 from .memory import NOTHING, Memory
@@ -62,7 +65,7 @@ class Tables:
         for action, table in enumerate(self.products):
             rows = slice(edges[action], edges[action + 1])
             np.matmul(weights[rows], table, out=both[:, rows])
-        return both[0], np.sqrt(np.maximum(np.vecdot(both[1], weights), 0))
+        return both[0], np.sqrt(np.maximum(np.vecdot(both[1], weights), 0))  # ‖wU‖² = wUUᵀwᵀ
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +145,7 @@ def raw_rollouts(reader: Reader, paths: Paths, n_states: int, beta: float) -> In
         weights = np.zeros((len(going), n_states), np.float32)
         weights[np.arange(len(going)), paths.states[0, going]] = 1
         for t, all_actions in enumerate(paths.actions):
+            # Group the rows by action. ENDED sorts first and is dropped; int8 sorts fastest.
             actions = all_actions[going].astype(np.int8)
             order = actions.argsort(kind="stable")[np.count_nonzero(actions == ENDED) :]
             going = going[order]

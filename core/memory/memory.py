@@ -1,4 +1,9 @@
-"""The memory, one vector at a time. `fast.py` gives the same answers at the speed of a slider."""
+"""The memory, one vector at a time. `fast.py` gives the same answers at the speed of a slider.
+
+Each state has a random *code*, and each action a random key, its *role*. A state's *map* is one
+vector: the sum of bind(role, next state's code) over all that was seen to happen there. To predict,
+unbind the role from the map and look for the nearest code. A *rollout* does so again and again.
+"""
 
 from dataclasses import dataclass
 

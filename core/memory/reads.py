@@ -1,4 +1,8 @@
-"""Other ways to read the memory: a vector database's two reads, and a calibrated one."""
+"""Other ways to read the memory: a vector database's two reads, and a calibrated one.
+
+The database is HeatherDB, whose guide this memory follows. It matches a query (D,) against
+*addresses* (S, D), and answers with a blend of the *values* (S, D) that are stored there.
+"""
 
 from dataclasses import dataclass
 
@@ -30,6 +34,8 @@ def iterative_read(
     addresses: Floats, values: Floats, query: Floats, beta: float, passes: int = MAX_PASSES
 ) -> Read:
     """HeatherDB's `iterative` read: move the query to its blend of the addresses, and repeat."""
+    if passes < 1:
+        raise InputError(f"A read needs at least 1 pass, not {passes}.")
     query = normalize(query.astype(float))
     near = np.argsort(-(addresses @ query), kind="stable")[:NEAREST]
     history = []

@@ -11,11 +11,12 @@ from .algebra import bind, normalize, unbind
 def structured_codes(
     cells: Ints, shape: tuple[int, int], dim: int, bandwidth: float, rng: np.random.Generator
 ) -> Floats:
-    """(S, D) fractional power codes: code(r, c) = Rʳ ⊛ Cᶜ for two random unitary vectors.
+    """(S, D) fractional power codes: code(r, c) = bind(Rʳ, Cᶜ) for two random unitary vectors.
 
-    A step down is then "bind with R" at every cell. Each phase is a multiple of 2π/side, so a
-    full lap returns to the same code. `bandwidth` is the share of those multiples in use: at 1,
-    neighbors are unrelated, and below it they are alike.
+    Rʳ is R bound with itself r times, which multiplies its F = D // 2 + 1 phases by r. A step down
+    is then "bind with R" at every cell. Each phase is a multiple of 2π/side, so a full lap returns
+    to the same code. `bandwidth` is the share of those multiples in use: at 1, neighbors are
+    unrelated, and below it they are alike.
     """
     sides = np.array(shape)[:, None]
     turns = np.rint(bandwidth * sides * rng.uniform(-0.5, 0.5, (2, dim // 2 + 1)))  # (2, F)

@@ -53,13 +53,17 @@ def bayes_filter(task: Task, tokens: Ints, at: Ints | None = None) -> Filtered:
 def cross_entropy(predictions: Floats, targets: Ints) -> float:
     """The mean surprise, in nats, of `predictions` (..., V) at `targets` (...)."""
     chances = np.take_along_axis(predictions, targets[..., None], axis=-1)
-    return abs(float(np.log(np.maximum(chances, 1e-30)).mean(dtype=np.float64)))
+    return _mean_surprise(chances)
 
 
 def frequency_loss(targets: Ints) -> float:
     """The loss of guessing from how often each token occurs, with no idea of place."""
     shares = np.bincount(targets.ravel()) / targets.size
-    return abs(float(np.log(shares[targets]).mean()))
+    return _mean_surprise(shares[targets])
+
+
+def _mean_surprise(chances: Floats) -> float:
+    return 0.0 - float(np.log(np.maximum(chances, 1e-30)).mean(dtype=np.float64))  # never −0.0
 
 
 def total_variation(first: Floats, second: Floats) -> Floats:

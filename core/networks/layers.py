@@ -52,8 +52,8 @@ def squared_relu(x: Floats) -> tuple[Floats, Backward]:
 def attend(queries: Floats, keys: Floats, values: Floats) -> tuple[Floats, Backward3]:
     """Each position averages the values up to its own, weighted by softmax(query · key / √C).
 
-    Queries are (B, Q, heads, C), keys and values (B, K, heads, C). The queries belong to the
-    last Q of the K positions.
+    Queries are (B, Q, heads, C), keys and values (B, K, heads, C), with C numbers to a head. The
+    queries belong to the last Q of the K positions.
     """
     q, k, v = (array.swapaxes(1, 2) for array in (queries, keys, values))  # (B, heads, ·, C)
     n_queries, n_keys, scale = q.shape[2], k.shape[2], q.shape[3] ** -0.5

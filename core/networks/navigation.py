@@ -125,7 +125,10 @@ class Navigation:
         return self.legal & (self.distance_after > 0)
 
     def policy(self, coverage: float) -> Floats:
-        """(S, S, 5): any legal token with chance `coverage`, otherwise one on a shortest path."""
+        """(S, S, 5): any legal token with chance `coverage`, otherwise one on a shortest path.
+
+        At 0 the routes are all shortest. At 1 they are random walks, which cover far more cases.
+        """
         shortest = self.legal & (self.distance_after < np.maximum(self.distance, 1)[..., None])
         policy = np.zeros(self.legal.shape, np.float32)
         for share, allowed in ((coverage, self.legal), (1 - coverage, shortest)):

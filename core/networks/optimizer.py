@@ -47,7 +47,10 @@ def initial_state(weights: Weights, orthogonalized: Collection[str]) -> Optimize
 
 
 def orthogonalize(matrix: Floats) -> Floats:
-    """Move every singular value close to 1, by five Newton–Schulz steps. Stacks are allowed."""
+    """Move every singular value close to 1, by five Newton–Schulz steps. Stacks are allowed.
+
+    A step takes each one from σ to 3.4445σ − 4.775σ³ + 2.0315σ⁵, which is Muon's tuned polynomial.
+    """
     if matrix.shape[-2] > matrix.shape[-1]:  # work with the smaller Gram matrix
         return orthogonalize(matrix.swapaxes(-1, -2)).swapaxes(-1, -2)
     x = matrix / (np.sqrt(np.square(matrix).sum(axis=(-2, -1), keepdims=True)) + 1e-12)
@@ -82,6 +85,7 @@ def update(
             means[name] = recipe.momentum * state.means[name] + gradient
             direction = orthogonalize(gradient + recipe.momentum * means[name])
             rate = pace * recipe.muon_rate
-            widening = max(1, array.shape[-1] / array.shape[-2]) ** 0.5  # (inputs, outputs)
+            inputs, outputs = array.shape[-2:]
+            widening = max(1, outputs / inputs) ** 0.5  # so that each output moves as far
             updated[name] = (1 - rate * recipe.weight_decay) * array - rate * widening * direction
     return updated, OptimizerState(step, means, squares)

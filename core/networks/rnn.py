@@ -49,7 +49,7 @@ class RNN:
         embedding, readout = self.weights["embedding"], self.weights["readout"]
         n_sequences, hidden = len(inputs), len(readout)
 
-        # Forward. N = T·B. Tokens go on the first axis, where numpy sums a few of them fastest.
+        # Forward. N = T·B. The V logits go on the first axis, where numpy sums so few fastest.
         states = self._states(inputs)
         flat = states.reshape(-1, hidden)  # (N, H)
         logits = readout.T @ flat.T + self.weights["bias"][:, None]  # (V, N)
@@ -67,6 +67,8 @@ class RNN:
             d_sum *= slope
             later = d_sum
 
+        # Each weight's gradient is its input times its output's gradient, summed over the rows.
+        # Rows B apart are one position apart, which pairs state[t − 1] with d_sum[t].
         was_input = np.arange(len(embedding))[:, None] == inputs.T.ravel()  # (V + 1, N)
         return loss, {
             "embedding": was_input.astype(flat.dtype) @ d_sums,
@@ -77,7 +79,10 @@ class RNN:
 
 
 def _cross_entropy(logits: Floats, targets: Ints) -> tuple[float, Floats]:
-    """The mean loss of `logits` (V, N) where the target is not -1, and its gradient."""
+    """The mean loss of `logits` (V, N) where the target is not -1, and its gradient.
+
+    One-hot products suit a handful of tokens. `layers.cross_entropy` indexes, which suits many.
+    """
     wanted = (np.arange(len(logits))[:, None] == targets).astype(logits.dtype)  # one-hot
     share = (targets >= 0).astype(logits.dtype)
     share /= max(share.sum(), 1)

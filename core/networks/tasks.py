@@ -11,10 +11,11 @@ Position t has read a start token and the tokens before t, and predicts token t:
     target      up     left   up     down              up     blue   left   pink
     read        yes    yes    yes    yes                      yes           yes
 
-A *read* is a position whose target depends on the cell. Losses, probes and edits all use the
-reads alone, so in `colors` they come after a move and before its color.
+A *read* is a position whose target depends on the cell, so in `colors` it comes after a move and
+before its color. Training uses every position. Reported losses, probes and edits use the reads.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -25,11 +26,13 @@ from ..errors import InputError, quoted
 from ..worlds.grid import COLORS, FLOOR, GOAL, HOLE, MOVES, WALL, Grid
 from ..worlds.wander import take_step
 from ..worlds.world import World, grid_world
-from .training import Batches
 
 MAX_CELLS = 256
 N_READS = {"moves": 22, "colors": 16}  # the length of a walk
 N_MOVES = len(MOVES)
+
+# batches(step) gives inputs and targets, both (B, T), for the update after `step` earlier ones.
+Batches = Callable[[int], tuple[Ints, Ints]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,22 +1,19 @@
 """The training loop, for any network on any task."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from ..arrays import Ints
 from ..errors import InputError
 from .network import Network
 from .optimizer import OptimizerState, Recipe, gradient_norm, initial_state, update
+from .tasks import Batches
 
 N = TypeVar("N", bound=Network)
 MAX_LOSS = 1000  # nats. Guessing blindly among a million tokens costs 14
-
-# batches(step) gives inputs and targets, both (B, T), for the update after `step` earlier ones.
-Batches = Callable[[int], tuple[Ints, Ints]]
 
 
 class DivergedError(InputError):

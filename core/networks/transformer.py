@@ -9,6 +9,7 @@ An RNN's past is one vector. Here it is every earlier position's keys and values
 so a later token can look past an edit to what came before it.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -66,12 +67,10 @@ class Transformer:
         return Output(logits.reshape(shape), np.stack(activations), tuple(remembered))
 
     def loss_and_gradients(self, inputs: Ints, targets: Ints) -> tuple[float, Weights]:
-        # Once it has freed a large block, glibc keeps the smaller ones that a pass frees, and does
-        # not fetch them from the system again for the next pass. That saves a fifth of the time.
-        np.empty(24_000_000, np.uint8)
+        _keep_freed_memory()
         gradients = {name: np.zeros_like(array) for name, array in self.weights.items()}
         n_targets = max(int(np.count_nonzero(targets >= 0)), 1)
-        n_chunks = min(-(-inputs.size // CHUNK), len(inputs))
+        n_chunks = min(math.ceil(inputs.size / CHUNK), len(inputs))
         chunks = np.array_split(np.arange(len(inputs)), n_chunks)
         loss = sum(self._backpropagate(inputs[rows], targets[rows], gradients) for rows in chunks)
         return loss / n_targets, {name: total / n_targets for name, total in gradients.items()}
@@ -186,3 +185,12 @@ def random_transformer(
         "readout": 0.02 * rng.standard_normal((hidden, n_tokens)),
     }
     return Transformer({name: array.astype(np.float32) for name, array in weights.items()}, heads)
+
+
+def _keep_freed_memory() -> None:
+    """For speed only: it saves a fifth of the time.
+
+    Once it has freed a large block, glibc keeps the smaller ones that a pass frees, and does not
+    fetch them from the system again for the next pass.
+    """
+    np.empty(24_000_000, np.uint8)

@@ -54,7 +54,11 @@ class Log:
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """States, actions, and where each action may lead. Build one with `grid_world`."""
+    """States, actions, and where each action may lead. Build one with `grid_world`.
+
+    `outcomes` is sparse, with row p = s·A + a for the pair (s, a). That pair's next states are
+    `indices[indptr[p] : indptr[p + 1]]`, and their chances are the same slice of `data`.
+    """
 
     states: tuple[str, ...]
     actions: tuple[str, ...]
@@ -168,8 +172,8 @@ def grid_world(grid: Grid) -> World:
 def log_world(log: Log) -> World:
     """The world that a log describes, with each pair's outcomes in proportion to their weight.
 
-    A state is terminal if every row that enters it is `done`. One that is also entered in
-    mid-episode was only where a time limit fell.
+    A state is terminal if every row that enters it is `done`, and no episode goes on from it. Any
+    other end of an episode was only where a time limit fell.
     """
     n_states, n_actions = len(log.states), len(log.actions)
     check_size(n_states, n_actions)

@@ -11,11 +11,14 @@ from typing import Any
 from core.errors import InputError
 from core.experiments.cache import Cache
 from core.experiments.experiment import Report, silent
-from core.experiments.rollouts import RolloutResult, RolloutSettings, gather, score_repeats
+from core.experiments.rollout_result import RolloutResult
+from core.experiments.rollouts import RolloutSettings, gather, run_rollouts, score_repeats
 from core.worlds.world import World
 
 from .profile import PROFILE
 from .worker import Worker
+
+LANE_SECONDS = 0.4  # slower work goes to the job pool
 
 # One in each process. It is apart from the results, so that slider traffic evicts no network.
 STAGES = Cache(PROFILE.cache_bytes // 4)
@@ -48,11 +51,16 @@ class Lanes:
         return value
 
     def rollouts(self, visitor: int, world: World, settings: RolloutSettings) -> RolloutResult:
-        """What `run_rollouts` gives, with the seeds shared between two lanes."""
+        """What `run_rollouts` gives, with the seeds shared between two lanes where that helps."""
+        if not self._workers or settings.repeats == 1 or world.log is not None:
+            return self.run(visitor, run_rollouts, world, settings)
         half, seeds = (settings.repeats + 1) // 2, range(settings.repeats)
         with ThreadPoolExecutor(1) as helper:
             rest = helper.submit(
                 self.run, visitor + 1, score_repeats, world, settings, seeds[half:]
             )
             first = self.run(visitor, score_repeats, world, settings, seeds[:half])
-        return gather(world, settings, first + rest.result(), STAGES)
+        return gather(world, settings, first + rest.result(), held_out=None)  # only logs have one
+
+
+LANES = Lanes(PROFILE.lanes)

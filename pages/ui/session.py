@@ -1,5 +1,6 @@
 """All that the app remembers about one visitor. The link holds enough to rebuild it."""
 
+import itertools
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ from .work import Errands
 DEFAULT_WORLD = "open-9x9"
 MINE = "mine"
 UNDO_STEPS = 100
+_arrivals = itertools.count()
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Session:
     evidence: dict[str, tuple[bool, str]] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)  # a page's own state, outside the link
     errands: Errands = field(default_factory=Errands)
+    number: int = field(default_factory=_arrivals.__next__)  # picks the visitor's lane
 
     def set_drawing(self, source: Source) -> None:
         """Replace the visitor's own world, undoably. The memory pages go back to using it."""

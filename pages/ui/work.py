@@ -1,6 +1,5 @@
 """Getting a result for a page: from the cache, at once if it is quick, or from the job pool."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,25 +10,20 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from threadpoolctl import threadpool_limits
 
 from core.errors import InputError
-from core.experiments.cache import MISSING, Cache, fingerprint
+from core.experiments.cache import Cache, fingerprint
 from core.experiments.experiment import silent
-from core.experiments.rollouts import run_rollouts
 
 from .jobs import Job, Pool, Watcher
-from .lanes import Lanes
 from .profile import PROFILE
 from .text import plain
 
 INLINE_SECONDS = 0.2  # quicker work runs in the page's own thread
-LANE_SECONDS = 0.4  # quicker rollouts go to a lane
 PATIENCE_SECONDS = 0.7  # how long a page waits for a job before it shows progress
 POLL_SECONDS = 0.5
 QUEUED_POLL_SECONDS = 2.0  # a long queue would otherwise keep the server busy asking
 
 RESULTS = Cache(PROFILE.cache_bytes * 3 // 4)
-LANES = Lanes(PROFILE.lanes)
 POOL = Pool(PROFILE.workers, RESULTS)
-_arrivals = itertools.count()
 
 threadpool_limits(1)  # visitors already run side by side, and the matrices are small
 
@@ -58,7 +52,6 @@ class Errands:
     asked: set[bytes] = field(default_factory=set)
     kept: dict[str, bytes] = field(default_factory=dict)  # name: a job that survives page switches
     stopped: set[bytes] = field(default_factory=set)  # by this visitor; others may still watch
-    lane: int | None = None
 
     def request(
         self, function: Callable[..., Any], args: tuple[Any, ...], seconds: float, keep: str | None
@@ -77,24 +70,12 @@ class Errands:
         if job is None or (job.state == "stopped" and key not in self.stopped):
             job = Job(key, function, args, seconds)
             if seconds <= INLINE_SECONDS:
-                if (result := RESULTS.get(key)) is MISSING:
-                    RESULTS.put(key, result := function(*args, silent))
-                job.result, job.state, job.args = result, "done", ()
+                job.result = RESULTS.recall(key, lambda: function(*args, silent))
+                job.state, job.args = "done", ()
             else:
                 job = POOL.submit(job, self.watcher)
             self.jobs[key] = job
         return job
-
-    def in_lane(self, function: Callable[..., Any], world: Any, settings: Any) -> Any:
-        key = fingerprint((function, world, settings))
-        if (result := RESULTS.get(key)) is MISSING:
-            self.lane = next(_arrivals) if self.lane is None else self.lane
-            if function is run_rollouts:
-                result = LANES.rollouts(self.lane, world, settings)
-            else:
-                result = LANES.run(self.lane, function, world, settings)
-            RESULTS.put(key, result)
-        return result
 
     def wait(self, jobs: Sequence[Job], label: str, draw: Callable[[], None] | None) -> None:
         for job in jobs:

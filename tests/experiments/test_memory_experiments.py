@@ -9,7 +9,8 @@ from core.errors import InputError
 from core.experiments.cache import Cache
 from core.experiments.one_step import StepSettings, run_chance, run_step
 from core.experiments.published_memory import published_arms, published_coverage, published_unseen
-from core.experiments.rollouts import RolloutSettings, run_rollouts, usable_horizon
+from core.experiments.rollout_result import usable_horizon
+from core.experiments.rollouts import RolloutSettings, run_rollouts
 from core.experiments.sweeps import SweepSettings, run_sweep, run_variations
 from core.experiments.trace import trace_rollout
 from core.experiments.unseen import UnseenSettings, run_unseen

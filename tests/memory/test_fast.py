@@ -7,7 +7,8 @@ from core.memory import fast
 from core.memory.algebra import random_vectors
 from core.memory.memory import NOTHING, cleanup, cleanup_rollout, raw_rollout, write
 from core.worlds.grid import Grid
-from core.worlds.wander import sample_paths, wander
+from core.worlds.paths import sample_paths
+from core.worlds.wander import wander
 from core.worlds.world import Transitions, grid_world
 
 WORLDS = {

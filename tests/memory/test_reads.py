@@ -30,6 +30,11 @@ def test_the_iterative_read_sharpens_on_the_same_addresses_and_settles():
     assert len(iterative_read(ADDRESSES, VALUES, QUERY, 2).weights) <= 10
 
 
+def test_a_read_of_no_passes_is_refused():
+    with pytest.raises(InputError, match="at least 1 pass"):
+        iterative_read(ADDRESSES, VALUES, QUERY, 5, passes=0)
+
+
 def test_the_calibrated_read_recovers_the_true_split():
     world = grid_world(Grid(("....",) * 3, slip=0.2))
     codes, roles = random_vectors(12, 64, rng), random_vectors(4, 64, rng)

@@ -4,8 +4,9 @@ import numpy as np
 
 from core.worlds.grid import Grid
 from core.worlds.loading import read_world
+from core.worlds.paths import ENDED, best_possible, sample_paths
 from core.worlds.presets import preset
-from core.worlds.wander import ENDED, best_possible, every_transition, sample_paths, wander
+from core.worlds.wander import every_transition, wander
 from core.worlds.world import grid_world
 
 rng = np.random.default_rng

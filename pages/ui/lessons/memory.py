@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from core.errors import InputError
-from core.experiments.rollouts import RolloutResult, RolloutSettings, rollout_seconds, run_rollouts
-from core.experiments.writing import wander_loops
+from core.experiments.cache import fingerprint
+from core.experiments.rollout_result import RolloutResult
+from core.experiments.rollouts import RolloutSettings, rollout_seconds, run_rollouts
+from core.experiments.trace import Trace, trace_rollout
+from core.experiments.writing import check_codebook, wander_loops
 from core.worlds.grid import Grid
 from core.worlds.world import World
 
+from ..lanes import LANE_SECONDS, LANES
 from ..profile import PROFILE
 from ..visit import Visit
-from ..work import LANE_SECONDS
+from ..work import RESULTS
 
 T = TypeVar("T")
 
@@ -30,12 +35,7 @@ def need_grid(world: World) -> Grid:
 
 
 def check_room(world: World, dim: int) -> None:
-    if world.n_states * dim > PROFILE.codebook:
-        raise InputError(
-            f"{world.n_states:,} states at D = {dim:,} need {world.n_states * dim:,} numbers, and "
-            f"this server allows {PROFILE.codebook:,}. "
-            f"Lower D to {PROFILE.codebook // world.n_states:,} or less."
-        )
+    check_codebook(world, dim, PROFILE.codebook)
 
 
 def write_seconds(world: World, settings: Any) -> float:
@@ -55,12 +55,25 @@ def cells_of(world: World, states: Any) -> Any:
 def rollouts(visit: Visit, world: World, settings: RolloutSettings) -> RolloutResult:
     check_room(world, settings.dim)
     settings = replace(settings, start=None, moves=None)  # steering changes no score
-    seconds = rollout_seconds(world, settings)
-    return slide(visit, run_rollouts, world, settings, seconds)
+    in_lane = partial(LANES.rollouts, visit.session.number, world, settings)
+    return _slide(visit, run_rollouts, world, settings, rollout_seconds(world, settings), in_lane)
 
 
-def slide(visit: Visit, run: Callable[..., T], world: World, settings: Any, seconds: float) -> T:
+def traced(visit: Visit, world: World, settings: RolloutSettings) -> Trace:
+    seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
+    in_lane = partial(LANES.run, visit.session.number, trace_rollout, world, settings)
+    return _slide(visit, trace_rollout, world, settings, seconds, in_lane)
+
+
+def _slide(
+    visit: Visit,
+    run: Callable[..., T],
+    world: World,
+    settings: RolloutSettings,
+    seconds: float,
+    in_lane: Callable[[], T],
+) -> T:
     """Quick work goes to a lane, which redoes only the stages that the slider changed."""
     if seconds > LANE_SECONDS:
         return visit.compute(run, world, settings, seconds=seconds, label="Rolling out")
-    return visit.session.errands.in_lane(run, world, settings)
+    return RESULTS.recall(fingerprint((run, world, settings)), in_lane)

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from core.experiments.rollouts import CAUSES, RolloutResult, RolloutSettings
-from core.experiments.trace import Trace, trace_rollout
+from core.experiments.rollout_result import CAUSES, RolloutResult
+from core.experiments.trace import Trace
 from core.memory.memory import NOTHING
 from core.worlds.grid import Cell
 from core.worlds.world import World
@@ -14,7 +14,7 @@ from ..canvas import Player
 from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
-from .memory import ARROWS, cells_of, rollouts, slide, write_seconds
+from .memory import ARROWS, cells_of, rollouts, traced
 
 ARM_LOOKS = {
     "best_possible": ("Best possible", "ceiling"),
@@ -83,11 +83,6 @@ def decay(visit: Visit) -> None:
         "worst seed to the best. Usable means above both 50% and stay-put."
         + ("" if world.available.all() else " A path that ends leaves the count from there on.")
     )
-
-
-def traced(visit: Visit, world: World, settings: RolloutSettings) -> Trace:
-    seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
-    return slide(visit, trace_rollout, world, settings, seconds)
 
 
 def track(world: World, states: list[int]) -> Frames:

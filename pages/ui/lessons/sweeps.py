@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.experiments.rollouts import RolloutResult, rollout_seconds
+from core.experiments.rollout_result import RolloutResult
+from core.experiments.rollouts import rollout_seconds
 from core.experiments.sweeps import (
     AXES,
     PINNED,

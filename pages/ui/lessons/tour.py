@@ -30,8 +30,8 @@ from ..text import percent
 from ..tries import ask, reveal
 from ..visit import Visit
 from . import edit, networks, probe
-from .memory import need_grid, rollouts
-from .rollouts import arm_line, traced, track
+from .memory import need_grid, rollouts, traced
+from .rollouts import arm_line, track
 
 OPEN, WORLD_A, CITY = preset("open-9x9"), preset("world-a"), preset("open-5x5")
 PROBED = {"world-a": WORLD_A, "world-b": preset("world-b")}

@@ -1,0 +1,75 @@
+"""True paths through a world, which a model's predictions are scored against."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .wander import pick_by_luck, take_step
+from .world import World
+
+ENDED = -1  # the state and the action of a path that has run out
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """N true paths of H steps. `actions[t]` leads from `states[t]` to `states[t + 1]`."""
+
+    states: Ints  # (H + 1, N)
+    actions: Ints  # (H, N)
+
+    @property
+    def alive(self) -> Bools:
+        """(H, N): the steps that were taken, and so count toward a score."""
+        return self.actions != ENDED
+
+    def share(self, values: Floats | Bools) -> Floats:
+        """(H,): the mean of `values` (H, N) over live paths; NaN where none is left."""
+        alive = self.alive.sum(axis=1)
+        return (values * self.alive).sum(axis=1) / np.where(alive > 0, alive, np.nan)
+
+
+def sample_paths(world: World, count: int, horizon: int, rng: np.random.Generator) -> Paths:
+    """Paths with uniform actions from uniform reachable starts. A longer horizon extends them."""
+    states = np.full((horizon + 1, count), ENDED)
+    actions = np.full((horizon, count), ENDED)
+    states[0] = pick_by_luck(scored_starts(world), rng.random(count))
+    n_offered = world.available.sum(axis=1)
+    offered = np.argsort(~world.available, axis=1, kind="stable")  # (S, A), those on offer first
+    for t, (choice, luck) in enumerate(rng.random((horizon, 2, count))):
+        live = np.flatnonzero((states[t] != ENDED) & (n_offered[states[t]] > 0))
+        here = states[t, live]
+        actions[t, live] = offered[here, (choice[live] * n_offered[here]).astype(int)]
+        states[t + 1, live] = take_step(world, here, actions[t, live], luck[live])
+    return Paths(states, actions)
+
+
+def scored_starts(world: World) -> Floats:
+    """(S,): uniform over the reachable states that offer an action."""
+    starts = world.reachable & world.available.any(axis=1)
+    return starts / starts.sum()
+
+
+def best_possible(world: World, paths: Paths) -> Floats:
+    """(H,): the accuracy of the best prediction from a path's start and actions alone.
+
+    That is the mean probability of the likeliest state, under the exact posterior. It is 1 unless
+    moves can slip, and then a Bayes filter finds it: networks/bayes.py explains the method.
+    """
+    likeliest = np.ones(paths.actions.shape)
+    if world.deterministic:
+        return paths.share(likeliest)
+    # That an action was taken is evidence too: it was on offer, among so many others.
+    taken = world.available / np.maximum(world.available.sum(axis=1, keepdims=True), 1)
+    forward = [
+        (world.outcomes[action :: world.n_actions] * taken[:, [action]]).T.tocsr()
+        for action in range(world.n_actions)
+    ]
+    belief = np.zeros((paths.states.shape[1], world.n_states))
+    belief[np.arange(len(belief)), paths.states[0]] = 1
+    for t, actions in enumerate(paths.actions):
+        for action in np.unique(actions[actions != ENDED]):
+            moved = (forward[action] @ belief[actions == action].T).T
+            belief[actions == action] = moved / moved.sum(axis=1, keepdims=True)
+        likeliest[t] = belief.max(axis=1)
+    return paths.share(likeliest)
