@@ -51,8 +51,9 @@ class Page:
 
     @property
     def text(self):
-        """The page's sentences, as HTML."""
-        return "\n".join(element.proto.body for element in self.app.get("html"))
+        """The page's sentences, as HTML, and its links."""
+        links = [link.proto.label for link in self.app.get("page_link")]
+        return "\n".join([*(element.proto.body for element in self.app.get("html")), *links])
 
     @property
     def messages(self):

@@ -5,7 +5,7 @@ import numpy as np
 from ..worlds.grid import LEFT, RIGHT
 from ..worlds.presets import preset
 from .editing import EditSettings, edit_network
-from .experiment import Comparison, Report, silent
+from .experiment import Comparison, Report, silent, stage
 from .probing import ProbeSettings, probe_table
 from .training import Trained, TrainSettings, run_training
 
@@ -19,11 +19,8 @@ def published_networks(report: Report = silent) -> list[Comparison]:
     worlds = ["world-b", *["world-a"] * EDITED_NETWORKS]
     trained: list[Trained] = []
     for name, seed in zip(worlds, [0, *range(EDITED_NETWORKS)], strict=True):
-
-        def overall(done: float, partial: object = None, /) -> None:
-            report((len(trained) + done) / (len(worlds) + 1))
-
-        trained.append(run_training(preset(name), TrainSettings(seed=seed), overall))
+        part = stage(report, len(trained), len(worlds) + 1)
+        trained.append(run_training(preset(name), TrainSettings(seed=seed), part))
     return [*_world_a(trained[1]), *_world_b(trained[0]), *_edits(trained[1:])]
 
 

@@ -59,6 +59,7 @@ class Number(Spec):
     high: float
     whole: bool
     stops: tuple[float, ...]  # where a slider rests; links and flags take any value in range
+    percent: bool = False  # a slider shows it as one
 
     def allowed(self) -> str:
         return f"a {'whole ' * self.whole}number from {self.low:,} to {self.high:,}"
@@ -127,9 +128,11 @@ def number(
     help: str,
     stops: Sequence[float] = (),
     word: str | None = None,
+    percent: bool = False,
 ) -> Any:
     """A number, whole if `low` is an int. With `stops` it gets a slider, otherwise a box."""
-    return _field(default, Number(label, help, word, low, high, isinstance(low, int), tuple(stops)))
+    whole = isinstance(low, int)
+    return _field(default, Number(label, help, word, low, high, whole, tuple(stops), percent))
 
 
 def choice(

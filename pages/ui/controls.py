@@ -48,7 +48,8 @@ def control(visit: Visit, name: str, label: str | None = None) -> None:
         stops = [spec.format(stop) for stop in sorted({*spec.stops, value} - {None})]
         if spec.word:  # "all" lies past the largest number, and "auto" before the smallest
             stops.insert(len(stops) if spec.word == "all" else 0, spec.word)
-        st.select_slider(label, stops, format_func=_with_commas, help=spec.help, **shown)
+        written = _as_percent if spec.percent else _with_commas
+        st.select_slider(label, stops, format_func=written, help=spec.help, **shown)
     elif isinstance(spec, Number):
         st.number_input(label, spec.low, spec.high, help=spec.help, **shown)
     else:
@@ -61,6 +62,10 @@ def _is_text(spec: Any) -> bool:
 
 def _with_commas(text: str) -> str:
     return f"{int(text):,}" if text.isdigit() else text
+
+
+def _as_percent(text: str) -> str:
+    return f"{100 * float(text):g}%"
 
 
 def choose(label: str, labels: dict[str, str], **arguments: Any) -> None:

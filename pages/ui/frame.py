@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -19,16 +20,12 @@ from .navigation import APP_NAME, TITLES, ensure_navigation, page
 from .session import current_session
 from .share import share_button
 from .text import plain
-from .tries import show_tries
+from .tries import awaits_change, show_tries
 from .visit import Visit
 from .work import Waiting, show_waiting
 
 FOLLOWERS = ("share", "fold-formulas", "fold-exports")  # open, these show the current settings
-EVIDENCE = {
-    "readable": "Open Probe to test it",
-    "used": "Open Causal edit to test it",
-    "coherent": "Open Coherence to test it",
-}
+EVIDENCE = {"readable": "probe", "used": "edit", "coherent": "coherence"}  # the page that tests it
 
 
 def show(lesson: Lesson) -> None:
@@ -56,6 +53,7 @@ def show(lesson: Lesson) -> None:
     with st.container(key="problems"):
         if session.problems:
             st.warning(plain(" ".join([*session.problems, "The rest of the link was kept."])))
+    above_stage = st.container(key="answer")
 
     main = lesson.controls if visit.view.controls is None else visit.view.controls
     main = main if session.shown_controls is None else session.shown_controls
@@ -64,7 +62,7 @@ def show(lesson: Lesson) -> None:
     else:
         _stage(visit, main)
     if not embedded:
-        _below(visit, main)
+        _below(visit, main, above_stage)
     session.errands.release_unasked()
 
 
@@ -83,8 +81,7 @@ def _quick_stage(visit: Visit, main: tuple[str, ...]) -> None:
     def others_follow() -> bool:
         opened = any(st.session_state.get(key) for key in FOLLOWERS)
         busy = not all(job.done for job in session.errands.jobs.values())
-        trying = f"try-{visit.lesson.path}" in session.notes
-        return opened or busy or trying or visit.world_choice != world
+        return opened or busy or awaits_change(session) or visit.world_choice != world
 
     @st.fragment
     def stage() -> None:
@@ -140,11 +137,11 @@ def _toolbar(visit: Visit) -> None:
             world_menu(visit)
 
 
-def _below(visit: Visit, main: tuple[str, ...]) -> None:
+def _below(visit: Visit, main: tuple[str, ...], above_stage: Any) -> None:
     lesson = visit.lesson
     if lesson.evidence:
         _evidence_strip(visit)
-    show_tries(visit)
+    show_tries(visit, above_stage)
     more = [name for name in dict.fromkeys((*lesson.controls, *lesson.more)) if name not in main]
     with st.container(key="folds", gap="xsmall"):
         if more:
@@ -161,7 +158,7 @@ def _below(visit: Visit, main: tuple[str, ...]) -> None:
             _fold(visit, label, "exports", lambda: show_exports(visit))
     paths = list(TITLES)
     if following := paths[paths.index(lesson.path) + 1 :]:
-        way = "Skip the tour" if lesson.path == "home" else "Next"
+        way = "Skip the tour" if lesson.path == "home" and visit.view.controls else "Next"
         st.page_link(page(following[0]), label=f"{way}: {TITLES[following[0]]} →")
 
 
@@ -174,11 +171,12 @@ def _fold(visit: Visit, label: str, key: str, draw: Callable[[], object]) -> Non
 
 
 def _evidence_strip(visit: Visit) -> None:
-    items = []
-    for kind, untested in EVIDENCE.items():
-        holds, finding = visit.session.evidence.get(kind, (None, untested))
-        verdict = {True: "yes", False: "no", None: "untested"}[holds]
-        items.append(
-            f'<li class="wm-{verdict}"><b>{kind.capitalize()}: {verdict}</b>{escape(finding)}</li>'
-        )
-    st.html(f'<ul class="wm-strip" aria-label="Evidence for a world model">{"".join(items)}</ul>')
+    """Each verdict is a link to the page that tests it."""
+    with st.container(horizontal=True, key="evidence", gap="xsmall"):
+        for kind, path in EVIDENCE.items():
+            untested = None, f"Test it in {TITLES[path]} →"
+            holds, finding = visit.session.evidence.get(kind, untested)
+            verdict = {True: "yes", False: "no", None: "untested"}[holds]
+            with st.container(key=f"evidence-{verdict}-{kind}"):
+                label = f"**{kind.capitalize()}: {verdict}** {plain(finding)}"
+                st.page_link(page(path), label=label, width="stretch")

@@ -32,6 +32,7 @@ class Session:
     mode: str | None = None  # "projector" or "embed"
     shown_controls: tuple[str, ...] | None = None  # chosen by an embed link
     problems: list[str] = field(default_factory=list)  # with the link that opened this page
+    attention: tuple[str, int] = ("", 0)  # where the last click's outcome is, and a count of them
     evidence: dict[str, tuple[bool, str]] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)  # a page's own state, outside the link
     errands: Errands = field(default_factory=Errands)

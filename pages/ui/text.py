@@ -21,3 +21,13 @@ def percent(share: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def change(before: float, after: float) -> str:
+    """What became of a share, with its verb."""
+    old, new = percent(before), percent(after)
+    return f"stays at {old}" if old == new else f"goes from {old} to {new}"
+
+
+def cosine(value: float) -> str:
+    return f"{value:z.2f}".replace("-", "−")

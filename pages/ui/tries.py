@@ -1,5 +1,6 @@
 """'Try this': ask for a guess, set up the surprise, and judge the guess by the live result."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -9,16 +10,25 @@ import streamlit as st
 from core.errors import InputError
 
 from .lesson import TryThis
-from .session import DEFAULT_WORLD
+from .session import DEFAULT_WORLD, Session
 from .visit import Visit
 from .work import Waiting
 
 
 @dataclass
 class Attempt:
+    path: str
     number: int
     guess: int | None = None
     setup: Any = None  # the world and settings that the guess is about
+    answer: str = ""  # HTML, once the result is in
+    past: bool = False  # the visitor has changed the set-up since
+
+
+def awaits_change(session: Session) -> bool:
+    """Whether an answer is on show that a change of settings would outdate."""
+    attempt = session.notes.get("try")
+    return attempt is not None and attempt.guess is not None and not attempt.past
 
 
 def set_up(visit: Visit, trial: TryThis) -> None:
@@ -31,45 +41,70 @@ def set_up(visit: Visit, trial: TryThis) -> None:
     visit.session.views[lesson.path] = lesson.view(trial.view).key
 
 
-def show_tries(visit: Visit) -> None:
-    tries, notes, key = visit.lesson.tries, visit.session.notes, f"try-{visit.lesson.path}"
-    if not tries:
+def show_tries(visit: Visit, above_stage: Any) -> None:
+    """The buttons and the question. The answer goes above the figure that it speaks of."""
+    lesson, notes = visit.lesson, visit.session.notes
+    attempt: Attempt | None = notes.get("try")
+    if attempt and not _belongs_here(visit, attempt):
+        attempt = notes["try"] = None
+    if not lesson.tries:
         return
+
+    def begin(number: int) -> None:
+        notes["try"] = Attempt(lesson.path, number)
+        visit.point_to("question")
+
     with st.container(horizontal=True, key="tries", vertical_alignment="center", gap="xsmall"):
         st.html('<b class="wm-try">Try this</b>', width="content")
-        for number, trial in enumerate(tries):
-            opened = {key: Attempt(number)}
-            st.button(trial.label, key=f"try-{number}", on_click=notes.update, args=(opened,))
-
-    attempt: Attempt | None = notes.get(key)
+        for number, trial in enumerate(lesson.tries):
+            st.button(trial.label, key=f"try-{number}", on_click=begin, args=(number,))
     with st.container(key="attempt", gap="xsmall"):
-        if attempt is None:
-            return
-        trial = tries[attempt.number]
-
-        def guess(option: int) -> None:
-            set_up(visit, trial)
-            attempt.guess, attempt.setup = option, (visit.source, visit.settings)
-
-        if attempt.guess is None:
-            ask(trial.question, trial.options, guess, "try")
-        elif attempt.setup != (visit.source, visit.settings):  # the visitor has moved on
-            del notes[key]
-        else:
-            try:
-                reveal(trial.options, attempt.guess, *trial.judge(visit))
-            except (Waiting, InputError):  # the view says why
-                visit.note("The answer comes with the result.")
+        if attempt and attempt.guess is None:
+            _question(visit, attempt)
+    if attempt and attempt.guess is not None:
+        with above_stage:
+            _answer(visit, attempt, attempt.guess)
 
 
-def ask(question: str, options: tuple[str, ...], guess: Any, key: str) -> None:
-    st.html(f'<p class="wm-question"><b>Guess first.</b> {escape(question)}</p>')
+def _belongs_here(visit: Visit, attempt: Attempt) -> bool:
+    lesson = visit.lesson
+    if attempt.path != lesson.path:
+        return False
+    return attempt.guess is None or visit.view is lesson.view(lesson.tries[attempt.number].view)
+
+
+def _question(visit: Visit, attempt: Attempt) -> None:
+    trial = visit.lesson.tries[attempt.number]
+
+    def guess(option: int) -> None:
+        set_up(visit, trial)
+        attempt.guess, attempt.setup = option, (visit.source, visit.settings)
+        visit.point_to("answer")
+
+    ask(visit, trial.question, trial.options, guess, "try")
+
+
+def _answer(visit: Visit, attempt: Attempt, guess: int) -> None:
+    """An outdated answer fades but stays, so that no slider jumps from under the pointer."""
+    trial = visit.lesson.tries[attempt.number]
+    attempt.past = attempt.setup != (visit.source, visit.settings)
+    if not attempt.past:
+        with suppress(Waiting, InputError):  # the view says why
+            attempt.answer = judged(trial.options, guess, *trial.judge(visit))
+    if attempt.answer or not attempt.past:
+        answer = attempt.answer or "The answer comes with the result."
+        look = "wm-reveal" + " wm-past" * attempt.past
+        visit.paragraph(look, f"<i>{escape(trial.label)}.</i> {answer}", "answer")
+
+
+def ask(visit: Visit, question: str, options: tuple[str, ...], guess: Any, key: str) -> None:
+    visit.paragraph("wm-question", f"<b>Guess first.</b> {escape(question)}", "question")
     with st.container(horizontal=True, gap="xsmall"):
         for number, option in enumerate(options):
             st.button(option, key=f"guess-{key}-{number}", on_click=guess, args=(number,))
 
 
-def reveal(options: tuple[str, ...], guess: int, answer: int, why: str) -> None:
+def judged(options: tuple[str, ...], guess: int, answer: int, why: str) -> str:
+    """HTML: how the guess fared, and why."""
     verdict = "As you guessed" if guess == answer else f"You guessed “{options[guess]}”. The answer"
-    opening = escape(f"{verdict}: “{options[answer]}”.")
-    st.html(f'<p class="wm-reveal" role="status"><b>{opening}</b> {escape(why)}</p>')
+    return f"<b>{escape(f'{verdict}: “{options[answer]}”.')}</b> {escape(why)}"

@@ -80,6 +80,16 @@ class Visit:
         """Open another page, from a click's callback."""
         self.session.destination = path
 
+    def point_to(self, place: str) -> None:
+        """From a click's callback: scroll to the paragraph of that name, and give it the focus."""
+        self.session.attention = place, self.session.attention[1] + 1
+
+    def paragraph(self, look: str, body: str, place: str) -> None:
+        """A paragraph that `point_to` can name. `body` is HTML."""
+        pointed, number = self.session.attention
+        mark = f' data-arrive="{number}" tabindex="-1"' * (pointed == place)
+        st.html(f'<p class="{look}" data-place="{place}"{mark}>{body}</p>')
+
     def request(
         self, function: Callable[..., Any], *args: Any, seconds: float, keep: str | None = None
     ) -> Job:

@@ -39,8 +39,9 @@ def visit(browser, server):
         if address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1":
             faults.append(request.url)
 
-    def open_link(link, width=1366, base=server.url, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
+    def open_link(link, width=1366, height=900, base=server.url, **options):
+        viewport = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", check_host)

@@ -9,8 +9,8 @@ from benchmarks.harness import ROOT, serve, settle
 from pages.ui.navigation import TITLES
 
 AXE = Path(os.environ.get("WMLAB_AXE", ROOT / ".venv/node_modules/axe-core/axe.min.js"))
-OURS = "wm-figure, [data-testid=stHtml]"
-# Anything of ours that sticks out of the window, and any sideways scroll of the page.
+OURS = "wm-figure, [data-testid=stHtml], [data-testid=stPageLink]"
+# Anything of ours that sticks out of the window, any clipped label, and any sideways scroll.
 OVERFLOW = """() => {
   const main = document.querySelector("[data-testid=stMain]");
   const wide = [...document.querySelectorAll("wm-figure svg, wm-figure svg text, wm-figure button")]
@@ -19,6 +19,9 @@ OVERFLOW = """() => {
       return box.left < -1 || box.right > innerWidth + 1;
     })
     .map((e) => e.outerHTML.slice(0, 160));
+  for (const e of main.querySelectorAll(":is(a, button) :is(span, div, p), [role=radiogroup]")) {
+    if (e.clientWidth && e.scrollWidth > e.clientWidth + 1) wide.push(`clipped: ${e.innerText}`);
+  }
   return main.scrollWidth > main.clientWidth ? [...wide, "scrolls"] : wide;
 }"""
 

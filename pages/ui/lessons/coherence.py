@@ -100,10 +100,10 @@ def small_print(visit: Visit, text: str, *networks: Trained) -> None:
                 f"{network.scores.loss:.2f} where {network.scores.floor:.2f} is possible, so low "
                 "scores may only show that. Try more training steps, or a smaller world."
             )
+    if len(networks) == 2 and visit.settings.coverage == 0:
+        text += " At coverage 0, the two networks are one and the same."
     if pairs := task_of(visit).pairs_without_route:
         text += f" Left out: {count(pairs, 'pair')} of cells with no route between them."
-    else:
-        text += " Pairs of cells with no route would be left out; this world has none."
     visit.note(text)
 
 
@@ -208,12 +208,16 @@ def scorecard(visit: Visit) -> None:
 
     last, broad = known["last_move"].measures, networks[1]
     test, score = broad.scores.weakest
+    alike, recall = last["compression"].mean or 0, last["distinction_recall"].mean or 0
     visit.say(
-        f"The true world's lowest score is {percent(known['true_world'].weakest[1])}. The network "
-        f"with {broad.name.lower()} is weakest on {MEASURES.get(test, 'detours').lower()}, at "
-        f"{percent(score)}. Read the tests together: a model that knows only its last move scores "
-        f"{told(last['compression'])} on compression, and "
-        f"{told(last['distinction_recall'])} on recall."
+        f"The true world's lowest score is {percent(known['true_world'].weakest[1])}. For the "
+        f"network with {broad.name.lower()} it is {percent(score)}, on "
+        f"{MEASURES.get(test, 'detours').lower()}."
+        + (
+            " Read the tests together: a model that knows only its last move scores "
+            f"{percent(alike)} on compression, but {percent(recall)} on recall."
+        )
+        * (alike > recall)
     )
     apart = [percent(n.scores.measures["distinction_precision"].share_left_out) for n in networks]
     small_print(
@@ -229,7 +233,8 @@ def formulas(visit: Visit) -> str:
     broad, settings = both(visit)[1], visit.settings
     found = {name: told(estimate) for name, estimate in broad.scores.measures.items()}
     return rf"""
-A route's **state** is its current cell and its destination. With coverage
+A route's **state** is its current cell and its destination. Pairs of cells with no route between
+them are left out of training and of every test. With coverage
 $c = {settings.coverage:g}$, a training move is drawn from
 $c \cdot \text{{legal moves}} + (1 - c) \cdot \text{{shortest moves}}$.
 That rule has a loss of {broad.scores.floor:.3f} nats per token, and the network

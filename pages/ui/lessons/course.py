@@ -182,7 +182,7 @@ def _turning_point(visit: Visit, seed: int) -> str:
 
 
 def _walls(visit: Visit, seed: int) -> str:
-    world, settings = preset("four-rooms"), UnseenSettings(seed=seed, train_states=24)
+    world, settings = preset("open-9x9"), UnseenSettings(seed=seed, train_states=24)
     scored = visit.compute(run_unseen, world, settings, seconds=unseen_seconds(world, settings))
     return (
         f"Structured codes {percent(scored.accuracy['structured'].mean())}, stay-put "
@@ -274,9 +274,9 @@ HOMEWORK: tuple[tuple[Stop, Callable[[Visit, int], str]], ...] = (
     (
         Stop(
             "walls",
-            "Operators and walls",
+            "Operators and edges",
             "unseen",
-            "four-rooms",
+            "open-9x9",
             "Report the scores of structured codes and of staying put. Why do they add up to "
             "about 100%?",
             {"train_states": 24},

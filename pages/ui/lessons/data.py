@@ -113,7 +113,7 @@ def current_draft(visit: Visit) -> Draft:
 
 def bring_data(visit: Visit) -> None:
     draft = current_draft(visit)
-    left, right = st.columns((2, 3), gap="medium")
+    left, right = st.container(key="import").columns((2, 3), gap="medium")
     with left:
         _inputs(visit, draft)
     with right:

@@ -1,16 +1,12 @@
 """The views of Causal edit."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
-from core.errors import InputError
-from core.experiments.edit_cases import SURE, choose_pairs
+from core.experiments.edit_cases import SURE
 from core.experiments.editing import ARMS, EditResult, EditSettings, edit_network, edit_seconds
-from core.networks.tasks import Task
-from core.worlds.grid import RIGHT, Cell
+from core.worlds.grid import RIGHT
 from core.worlds.world import World
 
 from .. import figures as fig
@@ -20,6 +16,7 @@ from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
 from . import networks
+from .edit_pickers import beside_pickers, reset_button
 
 DIRECTIONS = ("probe", "mean_difference")  # a patch replaces everything, so it singles out nothing
 AIMED = (*DIRECTIONS, "patch")
@@ -63,52 +60,6 @@ def _concept(arm: str) -> str:
     return "baseline" if arm == "none" else arm
 
 
-@contextmanager
-def _beside_pickers(visit: Visit) -> Iterator[None]:
-    """Draw the two boards after the result, and also if there is none, so a pick can be undone."""
-    task = networks.network_in_view(visit).task
-    try:
-        yield
-    finally:
-        _pickers(visit, task)
-
-
-def _pickers(visit: Visit, task: Task) -> None:
-    settings, world = visit.settings, task.world
-    try:
-        pairs = choose_pairs(task, settings.source, settings.target)
-    except InputError:  # picked in another world
-        pairs = []
-    middle = [world.cell_of(state) for state in pairs[len(pairs) // 2]] if pairs else [None, None]
-
-    def board(side: int, title: str, concept: str) -> fig.Panel:
-        def pick(cell: Cell) -> None:
-            other = middle[1 - side]
-            other = middle[side] if other == cell else other  # picking the other one swaps them
-            visit.set(source=(cell, other)[side], target=(other, cell)[side])
-
-        states = [pair[side] for pair in pairs]
-        layers = [fig.markers(concept, world.cells[states])]
-        if task.kind == "moves" and pairs:
-            state = states[len(states) // 2]
-            chances = task.emission[[state]]
-            layers = [
-                fig.markers(concept, world.cells[states], scale=0.7),
-                fig.arrows("truth", world.cells[[state]], chances, top=1.4 * chances.max()),
-            ]
-        grid = networks.grid_of(task)
-        return fig.board(title, grid, *layers, caption="Click to move", on_click=pick, size=210)
-
-    boards = board(0, "The agent is here", "baseline"), board(1, "Make it believe", "target")
-    visit.figure("pick", *boards, half=True)
-    if not pairs:
-        _reset_button(visit)
-
-
-def _reset_button(visit: Visit) -> None:
-    networks.button("Back to the default cells", lambda: visit.set(source=None, target=None))
-
-
 def _fill_in_evidence(visit: Visit, done: EditResult) -> None:
     if done.arms["none"].distance.max() < ALIKE or visit.settings.strength == 0:
         return  # such an edit tests nothing
@@ -137,10 +88,12 @@ def _footer(visit: Visit, done: EditResult, note: str) -> None:
         control_row(visit, ("layers", "positions"), "reach")
     if len(done.arms["none"].distance) <= settings.roll:
         where += " It rolls only as far as a transformer's training walks go."
+    if settings.strength != 1:
+        where += f" Each edit, the patch too, is {settings.strength:g} times its natural size."
     if done.certainty < SURE:
         where += f" The tokens had made the true cell only {percent(done.certainty)} certain."
     if settings.source or settings.target:
-        _reset_button(visit)
+        reset_button(visit)
     visit.note(
         f"{note} {where} Means over {count(done.cases, 'moment')} of unseen walks; the probe's "
         f"ridge penalty is {settings.ridge:g}."
@@ -148,7 +101,7 @@ def _footer(visit: Visit, done: EditResult, note: str) -> None:
 
 
 def predicted(visit: Visit) -> None:
-    with _beside_pickers(visit):
+    with beside_pickers(visit):
         done = result(visit)
         moves = done.task.kind == "moves"
         shown = networks.predicted_tokens(done.task, moves)
@@ -244,7 +197,7 @@ _ROLL_NOTE = (
 
 
 def rolled(visit: Visit) -> None:
-    with _beside_pickers(visit):
+    with beside_pickers(visit):
         done = result(visit)
         visit.figure("rolled", roll_chart(done, "Does the edit hold?"), half=True)
     visit.say(roll_verdict(done))
@@ -252,7 +205,7 @@ def rolled(visit: Visit) -> None:
 
 
 def strange(visit: Visit) -> None:
-    with _beside_pickers(visit):
+    with beside_pickers(visit):
         done = result(visit)
         steps = np.arange(len(done.truth))
         series = [
@@ -287,7 +240,7 @@ def _both_models(visit: Visit) -> tuple[EditResult, EditResult]:
 def both_models(visit: Visit) -> None:
     networks.network_in_view(visit)
     if visit.settings.source or visit.settings.target:
-        _reset_button(visit)
+        reset_button(visit)
     rnn, transformer = _both_models(visit)
     high = _axis_top(rnn, transformer)
     visit.figure(

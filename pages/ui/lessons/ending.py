@@ -4,6 +4,7 @@ import streamlit as st
 
 from ..navigation import TITLES, page
 from ..visit import Visit
+from .tour import lead
 
 MEANING = """
 #### What this does say
@@ -53,6 +54,7 @@ LITERATURE = """
 
 
 def meaning(visit: Visit) -> None:
+    lead(visit, "Large language models, or LLMs, also start by learning what comes next.")
     st.markdown(MEANING)
     with st.container(horizontal=True):
         for path in ("draw", "rollouts", "train", "othello"):

@@ -161,4 +161,5 @@ def predictions(
 ) -> fig.Panel:
     """Each `prediction` inside the outline of `truth`. An arrow is longest at a chance of `top`."""
     spec = {"tokens": tokens, "items": items, "truth": truth, "outline": outline, "top": top}
-    return fig.Panel({"kind": "predictions", "title": title, "arrows": tokens == MOVES, **spec})
+    kind = "predictions" if len(items) > 1 else "prediction"
+    return fig.Panel({"kind": kind, "title": title, "arrows": tokens == MOVES, **spec})

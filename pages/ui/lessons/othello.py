@@ -112,7 +112,7 @@ def read(visit: Visit) -> None:
         f"{played.top_is_legal[1:].sum()} of {len(played.moves) - 1} positions."
     )
     visit.note(
-        "Click a ringed square to play there, or a disc to flip it in the network's mind. A move "
+        "Tap a ringed square to play there, or a disc to flip it in the network's mind. A move "
         "must trap a line of the other color, which then turns over. “Mine” is whoever moves next. "
         "With N legal moves, the network's top N are checked against them."
     )
@@ -202,7 +202,7 @@ def flip(visit: Visit) -> None:
     visit.figure("flip", *edit_boards(played, toggle), actions=actions)
     visit.say(flip_verdict(played))
     visit.note(
-        f"Click up to {MAX_FLIPS} discs to flip them. The moves that the network reads stay the "
+        f"Tap up to {MAX_FLIPS} discs to flip them. The moves that the network reads stay the "
         f"same: only its activations are pushed, {edit_place(played.plan.layers)}. The random edit "
         "is just as large. With N legal moves, a prediction is wrong if it is among the top N and "
         "illegal, or legal and not among them."
@@ -239,7 +239,7 @@ def edit_boards(played: OthelloGame, on_click: Click | None = None) -> list[Pane
 def flip_verdict(played: OthelloGame) -> str:
     player, legal = COLORS[played.players[played.turn]], played.edits["after"].legal
     if not played.flipped:
-        return f"{player} is to move, and no disc is flipped. Click one."
+        return f"{player} is to move, and no disc is flipped. Tap one."
     flipping = f"Flipping {_names(played.flipped)}"
     if not legal.any():
         return f"{flipping} leaves {player} with no move, and the network has no way to say so."

@@ -20,7 +20,7 @@ from core.networks.models import LAYERS
 from core.worlds.presets import preset_name
 
 from .. import figures as fig
-from ..text import percent
+from ..text import change, percent
 from ..visit import Visit
 from . import networks
 from .networks import network
@@ -29,6 +29,7 @@ MAIN = ("trained", "counts", "untrained")
 CONCEPTS = {"trained": "network", "counts": "counts", "untrained": "untrained"}
 SHORT = {"trained": "Trained", "counts": "Counts", "untrained": "Untrained"}
 CLOSE = 0.05  # a baseline this near the network has matched it
+BEST = "Bayes ceiling"
 ACCURACY = "Cell read correctly"
 
 
@@ -68,14 +69,14 @@ def _bar(name: str, kind: str, reading: Reading, gap: bool = False) -> fig.Spec:
     return fig.bar(name, CONCEPTS.get(kind, "baseline"), reading.accuracy, reading.interval, gap)
 
 
-def _bars(title: str, items: list[fig.Spec], top: Reading) -> fig.Panel:
-    marks = [fig.bar("Bayes ceiling", "ceiling", top.accuracy)]
+def _bars(title: str, items: list[fig.Spec], top: Reading, best: str = BEST) -> fig.Panel:
+    marks = [fig.bar(best, "ceiling", top.accuracy)]
     return fig.bars(title, items, fig.share_axis(ACCURACY), marks)
 
 
-def score_bars(read: Mapping[str, Reading], title: str = "") -> fig.Panel:
+def score_bars(read: Mapping[str, Reading], title: str = "", best: str = BEST) -> fig.Panel:
     items = [_bar(FEATURES[n], n, read[n], gap=n == "last3") for n in FEATURES if n in read]
-    return _bars(title, items, read["ceiling"])
+    return _bars(title, items, read["ceiling"], best)
 
 
 def _rival(read: Mapping[str, Reading]) -> tuple[str, float]:
@@ -150,8 +151,8 @@ def by_move(visit: Visit) -> None:
     )
     last = {name: percent(reading.by_move[-1]) for name, reading in read.items()}
     visit.say(
-        f"The ceiling goes from {percent(read['ceiling'].by_move[0])} to {last['ceiling']} along a "
-        f"walk. After {moves[-1]} moves the probe reads {last['trained']} from the trained "
+        f"Along a walk the ceiling {change(*read['ceiling'].by_move[[0, -1]])}. "
+        f"After {moves[-1]} moves the probe reads {last['trained']} from the trained "
         f"network, {last['counts']} from token counts and {last['untrained']} before training."
     )
     visit.note(
@@ -220,11 +221,10 @@ def strong_probe(visit: Visit) -> None:
     visit.figure("strong", score_bars(linear, "Linear probe"), score_bars(mlp, "MLP probe"))
     gains = {n: mlp[n].accuracy - linear[n].accuracy for n in ("counts", "untrained", "last3")}
     most = max(gains, key=gains.__getitem__)
-    own = f"{percent(linear['trained'].accuracy)} to {percent(mlp['trained'].accuracy)}"
+    own, rival = (change(linear[n].accuracy, mlp[n].accuracy) for n in ("trained", most))
     visit.say(
-        f"The stronger probe takes the trained network from {own}, and the "
-        f"{FEATURES[most].lower()} from {percent(linear[most].accuracy)} to "
-        f"{percent(mlp[most].accuracy)}. "
+        f"With the stronger probe, the score {own} on the trained network, and {rival} on the "
+        f"{FEATURES[most].lower()}. "
         + (
             "That gain is the probe's own work: nothing in what it reads was trained."
             if gains[most] > 0.03

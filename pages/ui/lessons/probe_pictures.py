@@ -9,7 +9,7 @@ from core.experiments.training import forward_seconds
 from .. import figures as fig
 from ..canvas import Player
 from ..figures import Frames
-from ..text import percent
+from ..text import change, percent
 from ..visit import Visit
 from . import networks
 from .probe import network_in_view, readings
@@ -83,8 +83,9 @@ def emerging_map(visit: Visit) -> None:
         players=[Player("Step", ticks, start=len(ticks) - 1)],
     )
     visit.say(
-        f"Training takes the best plane from explaining {percent(flat.fitted.fit[0])} of position "
-        f"to {percent(flat.fitted.fit[-1])}. The plane in which the states vary most, found with "
+        "In training, the share of position that the best plane explains "
+        f"{change(flat.fitted.fit[0], flat.fitted.fit[-1])}. "
+        "The plane in which the states vary most, found with "
         f"no knowledge of the cells, explains {percent(flat.principal.fit[-1])}. Press Play."
     )
     visit.note(

@@ -13,6 +13,15 @@ from core.experiments.reproduce import STUDIES, Reproduction
 from ..text import count
 from ..visit import Visit
 
+SET_UPS = {
+    "coverage": "How often cleanup rollouts are in the true cell, on the open 9×9 grid, by how "
+    "many of its 324 transitions were written.",
+    "arms": "How often rollouts are in the true cell, with cleanup and raw, on the open 9×9 grid.",
+    "unseen": "Moves predicted from cells that were never trained on, as on Unseen states.",
+    "networks": "Losses, probe scores, and the chance of a move after an edit, for the RNN.",
+    "othello": "The small model of the Othello page, beside the large one of the two papers.",
+}
+
 
 def study(visit: Visit) -> None:
     measure, seconds = STUDIES[visit.view.key]
@@ -30,6 +39,7 @@ def study(visit: Visit) -> None:
             "the same digits."
         )
     visit.say(" ".join(sentences))
+    visit.note(SET_UPS[visit.view.key] + " A tolerance on a percentage is in points." * bool(held))
     st.html(_table(rows))
     text, table = io.StringIO(), Reproduction(rows).table()
     csv.writer(text).writerows([list(table), *zip(*table.values(), strict=True)])
@@ -43,7 +53,7 @@ def _table(rows: list[Comparison]) -> str:
     body = []
     for row in rows:
         published, measured = (_number(value, row.share) for value in (row.published, row.measured))
-        mark = f" <sup>{ascii_lowercase[notes.index(row.note)]}</sup>" if row.note else ""
+        mark = f"&nbsp;<sup>{ascii_lowercase[notes.index(row.note)]}</sup>" if row.note else ""
         mark *= any(other.note != row.note for other in rows)
         status = "no test"
         if row.tolerance is not None:
@@ -53,9 +63,8 @@ def _table(rows: list[Comparison]) -> str:
             f'<tr><th scope="row">{escape(row.quantity)}{mark}</th><td>{published}</td>'
             f"<td><b>{measured}</b></td><td>{status}</td></tr>"
         )
-    head = "".join(
-        f"<th>{name}</th>" for name in (escape(rows[0].source), "Published", "Here", "Agrees")
-    )
+    sources = escape("; ".join(dict.fromkeys(row.source for row in rows)))
+    head = "".join(f"<th>{name}</th>" for name in (sources, "Published", "Here", "Agrees"))
     reasons = "".join(f"<li>{escape(note)}</li>" for note in notes)
     return (
         f'<div class="wm-published"><table><thead><tr>{head}</tr></thead><tbody>{"".join(body)}'

@@ -6,6 +6,7 @@ import streamlit as st
 from core.experiments.rollout_result import CAUSES, RolloutResult
 from core.experiments.trace import Trace
 from core.memory.memory import NOTHING
+from core.worlds.drawing import cut_off
 from core.worlds.grid import Cell
 from core.worlds.world import World
 
@@ -166,7 +167,9 @@ def errors(visit: Visit) -> None:
     visit.figure("errors", why, *_maps(world, scored, causes))
 
     named = ", ".join(f"{percent(shares[i])} {_BECAUSE[cause]}" for i, cause in enumerate(causes))
-    remedy = _REMEDIES[CAUSES[int(shares.argmax())]]
+    commonest = CAUSES[int(shares.argmax())]
+    stranded = world.grid and world.grid.start is None and cut_off(world).any()
+    remedy = _REMEDIES["cut_off" if stranded and commonest == "never_written" else commonest]
     visit.say(
         f"Of the cleanup rollouts, {named}. {remedy}"
         if shares.any()
@@ -182,6 +185,7 @@ _BECAUSE = {
 }
 _REMEDIES = {
     "never_written": "More wandering would help most; more dimensions cannot.",
+    "cut_off": "Walls cut this world in parts, and a wanderer cannot leave the one it lands in.",
     "interference": "More dimensions would help most.",
     "chance": "No memory can remove chance.",
 }
@@ -203,7 +207,8 @@ def _maps(world: World, scored: RolloutResult, causes: tuple[str, ...]) -> list[
         name, concept = CAUSE_LOOKS[cause]
         sizes = 0.45 + 0.75 * np.sqrt(counts[counts > 0] / max(scored.first_errors.max(), 1))
         layers.append(fig.markers(concept, world.cells[counts > 0], name.lower(), sizes))
-    return [wander, fig.board("Where it first went wrong", world.grid, *layers)]
+    spotless = "" if scored.first_errors.any() else "Nowhere, with the first seed."
+    return [wander, fig.board("Where it first went wrong", world.grid, *layers, caption=spotless)]
 
 
 def formulas(visit: Visit) -> str:

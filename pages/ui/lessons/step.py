@@ -6,12 +6,13 @@ import numpy as np
 
 from core.experiments.one_step import StepResult, run_step
 from core.memory.memory import NOTHING
+from core.worlds.grid import Cell
 from core.worlds.world import World
 
 from .. import figures as fig
 from ..canvas import Player
 from ..figures import Frames
-from ..text import count, percent
+from ..text import cosine, count, percent
 from ..visit import Visit
 from .memory import cells_of, need_grid, write_seconds
 
@@ -95,11 +96,11 @@ def _verdict(step: StepResult, action: str) -> str:
         f"was written {count(round(step.writes), 'time')}" if step.writes else "was never written"
     )
     others = np.delete(cosines, step.true)
-    rival = f", against {others.max():.2f} for the best other cell" if len(others) else ""
+    rival = f", against {cosine(others.max())} for the best other cell" if len(others) else ""
     outcome = "the true cell" if step.predicted == step.true else "a wrong cell, just as firmly"
     return (
         f"Moving {action} from {here} {written}. The residual has a cosine of "
-        f"{cosines[step.true]:.2f} to {true}{rival}, so cleanup snaps to {outcome}."
+        f"{cosine(cosines[step.true])} to {true}{rival}, so cleanup snaps to {outcome}."
     )
 
 
@@ -107,11 +108,12 @@ def reads(visit: Visit) -> None:
     world, step = visit.world, result(visit)
     passes = step.iterative.weights
 
+    def pick(cell: Cell) -> None:
+        visit.set(cell=cell)
+
     def board(title: str, weights: Any, caption: Any) -> fig.Panel:
         layers = fig.heat("raw", weights, "√weight", percent=False), *_marks(world, step)
-        return fig.board(
-            title, need_grid(world), *layers, caption=caption, on_click=lambda c: visit.set(cell=c)
-        )
+        return fig.board(title, need_grid(world), *layers, caption=caption, on_click=pick, size=280)
 
     captions = [f"{percent(weights[step.true])} on the true cell" for weights in passes]
     visit.figure(
@@ -120,11 +122,15 @@ def reads(visit: Visit) -> None:
         board("Iterative: until it settles", Frames(np.sqrt(passes)), Frames(captions)),
         players=[Player("Pass", [str(n + 1) for n in range(len(passes))], start=len(passes) - 1)],
     )
-    fast, iterative = (step.similarity[name][step.true] for name in ("fast", "iterative"))
+    before, fast, iterative = (
+        cosine(step.similarity[name][step.true]) for name in ("residual", "fast", "iterative")
+    )
     visit.say(
-        f"The residual's cosine to the true cell is {step.similarity['residual'][step.true]:.2f}. "
-        f"One pass over the nearest codes makes it {fast:.2f}, and the iterative read, which stops "
-        f"at pass {len(passes)}, makes it {iterative:.2f}."
+        "Nothing is written here, so there is no residual, and both reads show only noise."
+        if step.predicted == NOTHING
+        else f"The residual's cosine to the true cell is {before}. One pass over the nearest codes "
+        f"makes it {fast}, and the iterative read, which stops at pass {len(passes)}, makes it "
+        f"{iterative}."
     )
     visit.note(
         "These are the two ways in which the HeatherDB engine reads: a soft cleanup over the 20 "

@@ -157,21 +157,18 @@ def _verdict(swept: SweepResult, settings: SweepSettings) -> str:
         row, column = holds.any(axis=1).argmax(), holds.any(axis=0).argmax()
         return (
             f"The {arm} arm is usable up to step {last} at {holds.sum()} of {holds.size} settings. "
-            f"None of them comes before {AXES[swept.x_name]} = {_name(swept.x[column])} or "
+            f"It needs at least {AXES[swept.x_name]} = {_name(swept.x[column])}, and at least "
             f"{AXES[swept.y_name]} = {_name(swept.y[row])}."
         )
 
     def where(arm: str) -> str:
         column = first_holding(swept, arm)
         if column is None:
-            return "nowhere in this range"
+            return "at none of these values"
         when = "already" if column == 0 else "first"
         return f"{when} at {AXES[swept.x_name]} = {_name(swept.x[column])}"
 
-    return (
-        f"Which settings stay usable all the way to step {last}? The raw arm does so "
-        f"{where('raw')}, and cleanup {where('cleanup')}."
-    )
+    return f"Up to step {last}, raw is usable {where('raw')}, and cleanup {where('cleanup')}."
 
 
 def _compared(visit: Visit, run: Any, named: Any, *used: str) -> ComparedResult:
@@ -199,6 +196,12 @@ def _arm_chart(world: World, arm: str, lines: list[tuple[str, str, RolloutResult
 
 
 def compare(visit: Visit) -> None:
+    current = tuple(getattr(visit.settings, name) for name in PINNED)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html("To draw the sliders' setting:", width="content")
+        for which in "ab":
+            label, pinned = f"Pin it as {which.upper()}", {f"pin_{which}": current}
+            st.button(label, on_click=visit.set, kwargs=pinned)
     results = pinned_result(visit).results
     lines = [("A", "probe", results["a"]), ("B", "unwritten", results["b"])]
     visit.figure("compare", *(_arm_chart(visit.world, arm, lines) for arm in ("cleanup", "raw")))
@@ -214,11 +217,6 @@ def compare(visit: Visit) -> None:
             f"{results[name].usable_horizon('raw')} raw."
         )
     visit.say(" ".join(sentences))
-    with st.container(horizontal=True):
-        current = tuple(getattr(visit.settings, name) for name in PINNED)
-        for which in "ab":
-            label, pinned = f"Pin the sliders as {which.upper()}", {f"pin_{which}": current}
-            st.button(label, on_click=visit.set, kwargs=pinned)
 
 
 def variations(visit: Visit) -> None:
@@ -229,6 +227,8 @@ def variations(visit: Visit) -> None:
     visit.say(
         f"At step {lines[0][2].final_step}, cleanup scores {plain} as written, {unitary} with "
         f"unitary keys, {once} when each transition is written once, and {both} with both."
+        + " Lower D to pull them apart."
+        * (results["gaussian_count"].final("cleanup") > 0.9)
     )
     visit.note(
         "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move "

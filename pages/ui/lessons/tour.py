@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 import streamlit as st
 
 from core.errors import InputError
 from core.experiments.coherence import CoherenceSettings, coherence_seconds, run_coherence
-from core.experiments.editing import ARMS, EditSettings
+from core.experiments.editing import EditResult, EditSettings
 from core.experiments.rollouts import RolloutSettings
 from core.experiments.settings import Settings, choice, number
 from core.experiments.training import (
@@ -26,8 +27,8 @@ from ..canvas import Player
 from ..figures import Frames
 from ..jobs import Job
 from ..navigation import page
-from ..text import percent
-from ..tries import ask, reveal
+from ..text import change, percent
+from ..tries import ask, judged
 from ..visit import Visit
 from . import edit, networks, probe
 from .memory import need_grid, rollouts, traced
@@ -35,6 +36,11 @@ from .rollouts import arm_line, track
 
 OPEN, WORLD_A, CITY = preset("open-9x9"), preset("world-a"), preset("open-5x5")
 PROBED = {"world-a": WORLD_A, "world-b": preset("world-b")}
+PUSHES = {
+    "none": ("No push", "baseline"),
+    "random": ("Random push", "random"),
+    "probe": ("Pushed east", "probe"),
+}
 NAVIGATORS = {0.0: ("Shortest paths", "narrow"), 0.6: ("Stray paths", "broad")}
 
 
@@ -48,18 +54,18 @@ class TourSettings(Settings):
         "With an unknown start, the network must find its place from the colors of the floor.",
     )  # fmt: skip
     strength: float = number(
-        1.0, 0.0, 2, "Strength of the edit", "At 1, the edit moves the belief to the east wall.",
+        1.0, 0.0, 2, "Strength of the push", "At 1, the push moves the belief to the east wall.",
         (0, 0.25, 0.5, 0.75, 1, 1.5, 2),
     )  # fmt: skip
     detours: float = number(
         0.5, 0.0, 0.75, "Share of moves forced off course", "Each is a legal wrong turn.",
-        (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75),
+        (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75), percent=True,
     )  # fmt: skip
 
 
-def _lead(text: str) -> None:
+def lead(visit: Visit, text: str) -> None:
     with st.container(key="lead-in"):
-        st.html(f'<p class="wm-question">{escape(text)}</p>')
+        visit.paragraph("wm-question", escape(text), "lead")
 
 
 def _guessed(visit: Visit) -> bool:
@@ -70,25 +76,39 @@ def _close(
     visit: Visit, question: str, options: tuple[str, ...], answer: int, why: str, lesson: str
 ) -> None:
     """The guess, or once it is made, the answer and the ways on."""
-    notes, key, views = visit.session.notes, f"tour-{visit.view.key}", visit.lesson.views
+    notes, key = visit.session.notes, f"tour-{visit.view.key}"
+
+    def guess(option: int) -> None:
+        notes[key] = option, _asked_at(visit)
+        visit.point_to("reveal")
+
     with st.container(key="lead-guess", gap="xsmall"):
         if key not in notes:
-            ask(question, options, lambda guess: notes.update({key: guess}), "tour")
+            ask(visit, question, options, guess, "tour")
         else:
-            reveal(options, notes[key], answer, why)
-    if key in notes and visit.session.mode != "embed":
-        following = views[views.index(visit.view) + 1]
-        with st.container(horizontal=True, vertical_alignment="center"):
-            step = {visit.lesson.path: following.key}
-            st.button(
-                "Next →",
-                "next-beat",
-                type="primary",
-                on_click=visit.session.views.update,
-                args=(step,),
-            )
-            st.page_link(page(lesson), label="Open the full lesson")
+            option, asked_at = notes[key]  # a guess is not judged by a question never asked
+            text = judged(options, option, answer, why) if asked_at == _asked_at(visit) else None
+            visit.paragraph("wm-reveal", text or escape(why), "reveal")
+            if visit.session.mode != "embed":
+                _ways_on(visit, lesson)
     _look_ahead(visit)
+
+
+def _asked_at(visit: Visit) -> list[Any]:
+    return [getattr(visit.settings, name) for name in visit.view.controls or ()]
+
+
+def _ways_on(visit: Visit, lesson: str) -> None:
+    views = visit.lesson.views
+    following = views[views.index(visit.view) + 1]
+
+    def go_on() -> None:
+        visit.session.views[visit.lesson.path] = following.key
+        visit.point_to("lead")
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Next →", "next-beat", type="primary", on_click=go_on)
+        st.page_link(page(lesson), label="**Open the full lesson**")
 
 
 def _look_ahead(visit: Visit) -> None:
@@ -106,9 +126,10 @@ def _navigators(visit: Visit) -> list[Job]:
 
 
 def memory(visit: Visit) -> None:
-    _lead(
+    lead(
+        visit,
         "This memory has walked a 9×9 grid and stored each step in vectors. Asked to imagine a "
-        "journey, it feeds each slightly noisy answer back in."
+        "journey, it feeds each slightly noisy answer back in.",
     )
     settings = RolloutSettings(dim=visit.settings.dim, seed=visit.settings.seed)
     scored, guessed = rollouts(visit, OPEN, settings), _guessed(visit)
@@ -129,23 +150,26 @@ def memory(visit: Visit) -> None:
     )
     player = Player("Step", [str(step) for step in range(len(trace.true))], start=2)
     visit.figure("journey", board, players=[player], half=True)
-    cleanup = scored.final("cleanup")
+    cleanup, raw = scored.final("cleanup"), scored.final("raw")
+    moral = "The memory is the same: a model is only as good as the way it is run."
+    if cleanup < raw + 0.15:
+        moral = "With so few numbers the memories blur together, and it snaps to wrong cells."
     _close(
         visit,
         "Now snap each answer to the nearest real cell before going on. How does step 32 fare?",
         ("Still lost", "Somewhat better", "Almost always right"),
         int(cleanup > 0.15) + int(cleanup > 0.8),
-        f"With this cleanup it is right {percent(cleanup)} of the time, against "
-        f"{percent(scored.final('raw'))} without. The memory is the same: a model is only as good "
-        "as the way it is run.",
+        f"With this cleanup it is right {percent(cleanup)} of the time, against {percent(raw)} "
+        f"without. {moral}",
         "rollouts",
     )
 
 
 def readable(visit: Visit) -> None:
-    _lead(
-        "This network only learned to predict what comes next on a walk. Yet a probe, a simple "
-        "classifier, can read the walker's cell from the numbers inside it."
+    lead(
+        visit,
+        "This network only learned to predict a walk's next step. Yet a simple classifier, a "
+        "probe, can read the walker's cell from the numbers inside it.",
     )
     settings = visit.settings
     found = networks.trained(
@@ -153,12 +177,12 @@ def readable(visit: Visit) -> None:
     )
     read = probe.readings(visit, found)
     shown = read if _guessed(visit) else {name: read[name] for name in ("trained", "ceiling")}
-    visit.figure("readable", probe.score_bars(shown), networks.sample_board(found, "", size=170))
+    bars = probe.score_bars(shown, best="Best possible")
+    visit.figure("readable", bars, networks.sample_board(found, "", size=150))
     matched = read["counts"].accuracy >= read["trained"].accuracy - probe.CLOSE
     _close(
         visit,
-        "Give the same probe no network at all, only a count of each kind of token. How does it "
-        "do?",
+        "Give the probe no network, only counts of each symbol, or token. How does it do?",
         ("Far worse", "Just as well"),
         int(matched),
         probe.verdict(read) + " Now try the unknown start." * (settings.probed == "world-a"),
@@ -167,47 +191,62 @@ def readable(visit: Visit) -> None:
 
 
 def used(visit: Visit) -> None:
-    _lead(
+    lead(
+        visit,
         "The walker stands at the west wall, so the network never predicts a step left. At the "
-        "east wall it should never predict a step right."
+        "east wall it should never predict a step right.",
     )
     settings = EditSettings(seed=visit.settings.seed, strength=visit.settings.strength)
     done = edit.edited(visit, WORLD_A, settings, keep="")
-    items = [
-        networks.prediction(
-            ARMS[name], concept, arm.predicted[0], f"{percent(arm.distance[0])} off"
-        )
-        for name, concept in (("none", "baseline"), ("random", "random"), ("probe", "probe"))
-        for arm in [done.arms[name]]
-    ]
-    panel = networks.predictions(
-        "The predicted next move",
-        done.task.tokens,
-        items if _guessed(visit) else items[:1],
-        done.truth[0],
-        "the truth at the east wall",
-        top=max(done.truth[0].max(), *(item["chances"].max() for item in items)),
-    )
-    visit.figure("used", panel)
+    visit.figure("used", _two_walls(done), _predicted_moves(done, _guessed(visit)))
     before, after = (done.arms[name].predicted[0] for name in ("none", "probe"))
+    if done.works("probe", 0):
+        moral = "Changing the map changed the mind in the matching way, so the map is used."
+    else:
+        fault = "overshoots" if after[LEFT] > done.truth[0, LEFT] + 0.1 else "falls short"
+        moral = f"This push {fault}: at the east wall, left gets {percent(done.truth[0, LEFT])}."
     _close(
         visit,
         "We leave the walker alone, and push the network's numbers until the probe reads “east "
         "wall”. What does the network predict?",
-        ("Much the same as before", "As if it were in the east"),
+        ("Much the same", "As if in the east"),
         int(after[LEFT] > after[RIGHT]),
-        f"Left goes from {percent(before[LEFT])} to {percent(after[LEFT])}, and right from "
-        f"{percent(before[RIGHT])} to {percent(after[RIGHT])}. After a random push of the same "
-        f"size, left is {percent(done.arms['random'].predicted[0, LEFT])}. A map is used if "
-        "changing it changes the mind in the matching way.",
+        f"Left {change(before[LEFT], after[LEFT])}, and right {change(before[RIGHT], after[RIGHT])}"
+        ". After a random push of the same size, left is "
+        f"{percent(done.arms['random'].predicted[0, LEFT])}. {moral}",
         "edit",
     )
 
 
+def _two_walls(done: EditResult) -> fig.Panel:
+    west, east = done.task.world.cells[list(done.pairs[len(done.pairs) // 2])]
+    return fig.board(
+        "The world",
+        networks.grid_of(done.task),
+        fig.markers("truth", [west], "the walker"),
+        fig.markers("probe", [east], "east wall"),
+        size=190,
+    )
+
+
+def _predicted_moves(done: EditResult, guessed: bool) -> fig.Panel:
+    names = list(PUSHES)[: 3 if guessed else 1]
+    items = [networks.prediction(*PUSHES[name], done.arms[name].predicted[0]) for name in names]
+    return networks.predictions(
+        "The predicted move",
+        done.task.tokens,
+        items,
+        done.truth[0] * guessed,
+        "the truth at the east wall" * guessed,
+        top=max(done.truth[0].max(), *(item["chances"].max() for item in items)),
+    )
+
+
 def coherent(visit: Visit) -> None:
-    _lead(
+    lead(
+        visit,
         "Two networks learned to give directions: one from shortest paths only, and one from paths "
-        "that stray. The usual test asks whether the next move is legal."
+        "that stray. The usual test asks whether the next move is legal.",
     )
     jobs = _navigators(visit)
     visit.wait(jobs, "Training two networks")
@@ -227,12 +266,15 @@ def coherent(visit: Visit) -> None:
     ]
     visit.figure("coherent", *panels)
     narrow, broad = (estimate.mean for estimate in arrivals)
+    moral = "Good predictions on familiar ground are no proof of a whole map."
+    if broad - narrow <= 0.1:
+        moral = "At this rate, the test can hardly tell them apart."
     _close(
         visit,
         f"Now force a wrong turn on {rate:.0%} of the moves. Which network still arrives?",
         ("Both about equally", "Mainly the one that saw stray paths"),
         int(broad - narrow > 0.1),
         f"The shortest-path network completes {percent(narrow)} of its trips and the other "
-        f"{percent(broad)}. Good predictions on familiar ground are no proof of a whole map.",
+        f"{percent(broad)}. {moral}",
         "coherence",
     )

@@ -106,7 +106,7 @@ def trip(visit: Visit) -> None:
         f"with {networks[1].name.lower()} {endings[1]}."
     )
     choose(
-        "A click on a map sets the",
+        "A tap on a map sets the",
         {"origin": "Origin", "destination": "Destination"},
         **bound("trip-click", picking, lambda new: notes.update({"trip-click": new})),
     )
@@ -124,9 +124,10 @@ def _drive_layers(world: World, network: Trained, drive: Drives, last: int) -> l
     path, forced = _path(world, cells, tokens[:walked]), 2 * int(drive.forced.sum())
     steps = range(last + 1)
     here = world.cells[cells[np.minimum(steps, walked)]][:, None]
+    own = network.name.lower()
     layers = [
         fig.segments("baseline", Frames([path[: min(2 * s, forced)] for s in steps]), "forced"),
-        fig.segments(network.concept, Frames([path[forced : 2 * s] for s in steps]), "its moves"),
+        fig.segments(network.concept, Frames([path[forced : 2 * s] for s in steps]), own),
         fig.markers("baseline", world.cells[cells[:1]], "origin", 0.55),
         fig.markers("truth", world.cells[drive.routes.destination], "destination"),
         fig.markers(network.concept, Frames(here), scale=0.7),

@@ -16,7 +16,7 @@ from core.worlds.grid import Cell
 from core.worlds.presets import open_grid
 
 from .. import figures as fig
-from ..text import count, percent
+from ..text import cosine, count, percent
 from ..visit import Visit
 from .memory import cells_of, check_room, need_grid
 
@@ -57,19 +57,18 @@ def cells(visit: Visit) -> None:
             fig.markers("truth", trained, "trained"),
             caption=f"Unseen: {_spread(scored.accuracy[method])}",
             on_click=toggle,
+            size=290,
         )
         for method, title in TITLES.items()
     ]
     visit.figure("cells", *boards)
     structured, random, maps = (percent(scored.accuracy[method].mean()) for method in TITLES)
-    bumps = " A bump is beyond one operator, which must do the same everywhere." * bool(
-        scored.stay_put
-    )
+    bumps = " One operator does the same everywhere, so it gets a bump right only by luck."
     visit.say(
         f"From {count(len(trained), 'training cell')}, structured codes predict {structured} of "
         f"the moves from all other cells, random codes {random} and per-state maps {maps}. Blind "
         f"guessing gets {percent(scored.chance)} and staying put "
-        f"{percent(scored.stay_put)}.{bumps}"
+        f"{percent(scored.stay_put)}." + bumps * bool(scored.stay_put)
     )
     visit.note(
         "Tap cells to choose what is trained on. The maps show the first seed, and brackets the "
@@ -108,9 +107,9 @@ def kernel(visit: Visit) -> None:
     if beside.any():
         visit.say(
             f"At bandwidth {visit.settings.bandwidth:g}, a neighbor's structured code has a "
-            f"cosine of {similar.structured[beside].mean():.2f} to the center's, and its random "
-            f"code {similar.random[beside].mean():.2f}. Generalizing needs a shared step, not "
-            "likeness."
+            f"cosine of {cosine(similar.structured[beside].mean())} to the center's, and its "
+            f"random code {cosine(similar.random[beside].mean())}. "
+            "Generalizing needs a shared step, not likeness."
         )
     else:
         visit.say("The central cell has no open neighbor to compare it with.")

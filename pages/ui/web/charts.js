@@ -117,7 +117,7 @@ PANELS.bars = (host, spec, { width, font }) => {
     if (high - low > 1) {
       svg("path", picture, { d: `M${low} ${middle - 4}v8m0 -4H${high}m0 -4v8`, class: "wm-whisker" });
     }
-    const value = formatValue(item.value, spec.x.percent);
+    const value = item.value == null ? "nothing to score" : formatValue(item.value, spec.x.percent);
     svg("text", picture, anchored(Math.max(end, high) + 6, middle, "start", { class: "wm-name" }), value);
   });
 };
@@ -165,7 +165,7 @@ PANELS.heatmap = (host, spec, { width, font, emit, state }) => {
 };
 
 PANELS.scatter = (host, spec, { width, font }) => {
-  const side = Math.min(width, 364 * zoomFor(font)), picture = canvas(host, side, side, spec.title);
+  const side = Math.min(width, 0.42 * innerHeight, 364 * zoomFor(font)), picture = canvas(host, side, side, spec.title);
   const ranges = [0, 1].map((k) => spec.points.map((p) => p[k])).map((v) => [Math.min(...v), Math.max(...v)]);
   const span = Math.max(...ranges.map(([low, high]) => high - low), 1e-9);
   const at = (p) => p.map((v, k) => side / 2 + ((side - 20) * (v - (ranges[k][0] + ranges[k][1]) / 2)) / span);

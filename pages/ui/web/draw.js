@@ -3,7 +3,7 @@
 // kind: (host, spec, {width, font, emit, state}) => void. It draws into an emptied host.
 const PANELS = {};
 
-// concept: [color, dash, marker]. Colors are the --wm-* variables of style.css.
+// concept: [color, dash, marker]. Colors are the --wm-* variables of figure.css.
 const CONCEPTS = {
   truth: ["ink", "solid", "ring"],
   ceiling: ["ink", "long", "ring"],
@@ -52,8 +52,8 @@ const tint = (concept, share) =>
   `color-mix(in srgb, ${colorOf(concept)} ${Math.round(100 * share)}%, var(--wm-floor))`;
 const placeColor = ([x, y]) => `oklab(${0.78 - 0.2 * y} ${0.26 * (x - 0.5)} ${0.28 * (0.5 - y)})`;
 
-// Pictures grow with the type, as far as the window's height allows.
-const zoomFor = (font) => Math.min(font / 14, Math.max(1, innerHeight / 780));
+// On a projector, pictures take the height that the title, the controls and a sentence leave.
+const zoomFor = (font) => (font > 17 ? Math.min(font / 14, Math.max(0.8, (innerHeight - 17 * font) / 480)) : font / 14);
 
 // Text is only ever set as textContent, so no label can become markup.
 function build(node, parent, attributes, text) {

@@ -63,6 +63,7 @@ class Figure extends HTMLElement {
       if (panel.kind === "editor") editorTools(box, emit, state);
       return { title, host, caption, state, emit };
     });
+    this.legendBox = html("ul", this, { class: "wm-legend wm-shared" });
     this.playerBox = html("div", this, { class: "wm-players" });
   }
 
@@ -70,12 +71,14 @@ class Figure extends HTMLElement {
     this.controls = controls;
     clearInterval(this.timer);
     this.timer = null;
+    const widgets = () => [...this.playerBox.querySelectorAll("button, input")];
+    const focused = widgets().indexOf(document.activeElement);
     this.playerBox.replaceChildren();
     this.positions = this.figure.players.map((player) => player.start);
     this.figure.players.forEach((player, index) => this.buildPlayer(player, index));
-    if (!this.figure.actions.length) return;
-    const row = html("div", this.playerBox, { class: "wm-buttons wm-pad" });
+    const row = this.figure.actions.length && html("div", this.playerBox, { class: "wm-buttons wm-pad" });
     for (const name of this.figure.actions) button(row, name, null, () => this.emit(null, name, [...this.positions]));
+    widgets()[focused]?.focus({ preventScroll: true });
   }
 
   buildPlayer({ label, ticks, play }, index) {
@@ -128,7 +131,17 @@ class Figure extends HTMLElement {
       const pending = (name) => this.events.filter((e) => e.panel === index && e.name === name).map((e) => e.value);
       PANELS[spec.kind](host, spec, { width, font, emit, state, pending, redraw: () => this.draw() });
     });
+    this.shareLegends();
     this.alignTitles();
+  }
+
+  // Boards whose legends repeat each other get one legend, under them all.
+  shareLegends() {
+    const items = [...this.querySelectorAll(".wm-board .wm-legend li")];
+    const distinct = new Map(items.map((item) => [item.innerHTML, item]));
+    const shared = distinct.size < items.length;
+    this.classList.toggle("wm-sharing", shared);
+    this.legendBox.replaceChildren(...(shared ? [...distinct.values()] : []).map((item) => item.cloneNode(true)));
   }
 
   // Pictures in one row stay level when one of their titles wraps.

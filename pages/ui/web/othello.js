@@ -40,7 +40,7 @@ function othelloLegend(spec) {
 
 PANELS.othello = (host, spec, { width, font, emit, state, pending }) => {
   const side = Math.sqrt(spec.discs.length), margin = 1.05 * font;
-  const u = (Math.min(width, 20.5 * font) - margin - 2) / side, size = margin + side * u + 2;
+  const u = (Math.min(width, Math.max(287 * zoomFor(font), Math.min(20.5 * font, 0.4 * innerHeight))) - margin - 2) / side, size = margin + side * u + 2;
   const name = (square) => "abcdefgh"[square % side] + (Math.floor(square / side) + 1);
   const colors = spec.discs.map((disc) => disc * (spec.mine ?? 1));
   const listed = (has) => colors.flatMap((_, square) => (has(square) ? [name(square)] : [])).join(" ") || "none";

@@ -1,10 +1,11 @@
 // Next-token distributions side by side: arrows for moves, columns for colors.
+// A single one is of the kind `prediction`, which fits beside a board on a phone.
 // Each is filled for the prediction, and outlined for the truth that it is compared with.
 
-PANELS.predictions = (host, spec, { width, font }) => {
+PANELS.prediction = PANELS.predictions = (host, spec, { width, font }) => {
   const count = spec.items.length, most = Math.max(1, Math.floor(width / (7.4 * font)));
   const lines = Math.ceil(count / most), perLine = Math.ceil(count / lines);
-  const side = Math.min(width / perLine, (count > 1 ? 12 : 17) * font), pitch = side + 2.9 * font;
+  const side = Math.min(width / perLine, (count > 1 ? 12 * font : 238 * zoomFor(font))), pitch = side + 2.9 * font;
   const told = (item) =>
     `${item.name}: ${spec.tokens.map((name, i) => `${name} ${formatValue(item.chances[i], true, false)}`).join(", ")}`;
   const picture = canvas(host, width, lines * pitch - 0.3 * font, spec.items.map(told).join(". "));
@@ -50,7 +51,7 @@ PANELS.predictions = (host, spec, { width, font }) => {
     svg("text", picture, anchored(x + side / 2, y + side + 0.5 * font, "middle"), item.note);
     (spec.arrows ? arrows : columns)(item, x, y);
   });
-  legend(host, [[spec.outline, (box) => spec.arrows
+  if (spec.outline) legend(host, [[spec.outline, (box) => spec.arrows
     ? drawArrow(box, "truth", [1, 9], 3, 16, 36)
     : svg("rect", box, { x: 4, y: 2, width: 10, height: 14, rx: 2, class: "wm-whisker" })]]);
 };

@@ -1,0 +1,122 @@
+"""Whole visits: a reader on a phone, a student with no mouse, and a lecturer at a projector."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+
+expect.set_options(timeout=60_000)
+PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
+GUESSES = ("Almost always right", "Just as well", "As if in the east", "Mainly the one that saw")
+
+
+def tab_to(page, name):
+    """Press Tab until the thing of that name has the focus. Gives the number of presses."""
+    for presses in range(1, 80):
+        page.keyboard.press("Tab")
+        label = page.evaluate("""() => {
+          const e = document.activeElement;
+          return e.ariaLabel ?? (e.matches("a, button, summary") ? e.innerText : "");
+        }""")
+        if name in label:
+            return presses
+    raise AssertionError(f"Tab never reaches {name!r}")
+
+
+def test_a_reader_takes_the_tour_on_a_phone_and_sees_each_answer(visit):
+    page = visit("", **PHONE)
+    for guess in GUESSES:
+        expect(page.locator("[data-place=lead]")).to_be_in_viewport(ratio=1)
+        expect(page.locator("wm-figure").first).to_be_in_viewport(ratio=0.9)
+        page.get_by_role("button", name=guess).tap()
+        expect(page.locator(".wm-reveal")).to_contain_text("As you guessed")
+        expect(page.locator(".wm-reveal")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("button", name="Next →")).to_be_in_viewport(ratio=1)
+        page.get_by_role("button", name="Next →").tap()
+        expect(page.locator(".wm-reveal")).to_have_count(0)
+        settle(page)
+    expect(page.get_by_role("heading", name="What this does say")).to_be_in_viewport()
+
+
+def test_the_tour_by_keyboard_keeps_its_place(visit):
+    page = visit("")
+    for beat, guess in enumerate(GUESSES):
+        assert tab_to(page, guess) < 10 or beat == 0
+        page.keyboard.press("Enter")
+        expect(page.locator(".wm-reveal")).to_be_focused()
+        settle(page)
+        assert tab_to(page, "Next") == 1
+        page.keyboard.press("Enter")
+        expect(page.locator("[data-place=lead]")).to_be_focused()
+        settle(page)
+    expect(page).to_have_url(re.compile("view=meaning"))
+
+
+def test_try_this_on_a_phone_shows_the_answer_with_its_figure(visit):
+    page = visit("rollouts", **PHONE)
+    page.get_by_role("button", name="Sharpen the read").tap()
+    expect(page.get_by_role("button", name="Still lost")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Still lost").tap()
+    expect(page.locator(".wm-reveal")).to_contain_text("Nearly perfect")
+    for shown in (".wm-reveal", ".wm-lines"):
+        expect(page.locator(shown)).to_be_in_viewport(ratio=1)
+
+
+def test_an_outdated_answer_fades_and_moves_no_slider(visit):
+    page = visit("rollouts", height=1300)
+    page.get_by_role("button", name="Sharpen the read").click()
+    page.get_by_role("button", name="Still lost").click()
+    expect(page.locator(".wm-reveal")).to_contain_text("Nearly perfect")
+    settle(page)
+    top = page.locator(".st-key-controls").bounding_box()["y"]
+    page.locator('input[aria-label="Sharpness β"]').press("Home")
+    expect(page.locator(".wm-reveal")).to_have_class(re.compile("wm-past"))
+    assert page.locator(".st-key-controls").bounding_box()["y"] == top
+
+
+def test_a_scrubber_stays_beside_a_tall_figure_on_a_phone(visit):
+    page = visit("probe?view=map", **PHONE)
+    assert page.locator("wm-figure").bounding_box()["height"] > PHONE["height"]
+    expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+
+
+def test_a_student_goes_from_the_strip_to_a_trip_by_keyboard(visit):
+    page = visit("train")
+    tab_to(page, "Coherent: untested")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name=re.compile("Coherent: (yes|no)"))).to_be_visible()
+    settle(page)
+    tab_to(page, "Detours")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
+    expect(page).to_have_url(re.compile("view=trip"))
+    settle(page)
+    tab_to(page, "Force →")
+    for made in ("1 forced move ", "2 forced moves"):  # each press rebuilds the buttons
+        page.keyboard.press("Enter")
+        expect(page.locator(".wm-say")).to_contain_text(made)
+        expect(page.get_by_role("button", name="Force →")).to_be_focused()
+
+
+def test_playing_and_flipping_in_othello(visit):
+    page = visit("othello?turn=0")
+    page.locator(".wm-main g.wm-acts:has(.wm-legal)").first.click()
+    expect(page).to_have_url(re.compile(r"turn=1&"))
+    expect(page.locator(".wm-main :is(.wm-black, .wm-white)")).to_have_count(5)
+    page.locator(".wm-main g[data-square=d4]").click()
+    expect(page).to_have_url(re.compile("view=flip"))
+    expect(page.locator(".wm-say")).to_contain_text("Flipping d4")
+
+
+def test_a_lecturer_runs_the_plan_on_a_small_projector(visit):
+    page = visit("teachers?mode=projector", width=1280, height=720)
+    for number in range(page.locator(".wm-stop").count()):
+        page.locator("[class*=st-key-stop-] a").nth(number).click()
+        expect(page.locator(".wm-stop")).to_have_count(0)
+        settle(page)
+        assert "mode=projector" in page.url
+        expect(page.locator("wm-figure .wm-panels").first).to_be_in_viewport(ratio=0.99)
+        page.go_back()
+        expect(page.locator(".wm-stop").first).to_be_attached()
+        settle(page)
