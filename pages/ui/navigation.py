@@ -39,14 +39,11 @@ def page(path: str) -> Any:
     return st.Page(_FOLDER / f"{path}.py", title=TITLES[path], default=path == "home")
 
 
-def _navigate() -> Any:
-    st.set_page_config(layout="wide", initial_sidebar_state=230)
-    menu = {group: list(map(page, paths)) for group, paths in CONTENTS.items()}
-    return st.navigation(menu, expanded=True)
-
-
 def run_current_page() -> None:
-    current = _navigate()
+    sidebar: Any = "collapsed" if "mode" in st.query_params else 230  # pixels
+    st.set_page_config(layout="wide", initial_sidebar_state=sidebar)
+    menu = {group: list(map(page, paths)) for group, paths in CONTENTS.items()}
+    current = st.navigation(menu, expanded=True)
     token = _navigated.set(True)
     try:
         current.run()
@@ -55,6 +52,11 @@ def run_current_page() -> None:
 
 
 def ensure_navigation() -> None:
-    """A deep link to a fresh server runs its page without app.py, and so without a menu."""
+    """A deep link to a fresh server runs its page without app.py, so do as app.py would.
+
+    A menu alone is not enough: widgets would get other identities than in later runs, and the
+    first click on one would be lost.
+    """
     if not _navigated.get():
-        _navigate()
+        run_current_page()
+        st.stop()

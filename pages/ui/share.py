@@ -31,9 +31,17 @@ def share_button(visit: Visit) -> None:
 
 def _share(visit: Visit) -> None:
     session, parameters = visit.session, shared_parameters(visit)
+    st.toggle(
+        "Projector mode on this screen",
+        **bound(
+            "projector",
+            session.mode == "projector",
+            lambda on: setattr(session, "mode", "projector" if on else None),
+        ),
+    )
     kind = session.notes.get("share", "page")
     buttons(
-        "Opens as",
+        "The link opens as",
         KINDS,
         **bound("share-kind", kind, lambda new: session.notes.update(share=new)),
     )
@@ -56,18 +64,10 @@ def _share(visit: Visit) -> None:
         st.warning("This world is too large for a link. Send its file along with the link.")
         world_download(visit, "share-world")
     st.code(url, language=None)
-    image = segno.make(url, error="L", micro=False).png_data_uri(scale=6, border=4)
+    image = segno.make(url, error="L", micro=False).png_data_uri(scale=8, border=4)
     st.html(f'<img class="wm-qr" alt="QR code of the link" src="{image}">')
     if urlsplit(url).hostname in LOOPBACK:
         st.caption("This address works on this computer only. To serve a room, see the README.")
-    st.toggle(
-        "Projector mode on this screen",
-        **bound(
-            "projector",
-            session.mode == "projector",
-            lambda on: setattr(session, "mode", "projector" if on else None),
-        ),
-    )
 
 
 def world_download(visit: Visit, key: str) -> None:

@@ -31,12 +31,14 @@ def lesson_of(path):
 
 
 @pytest.mark.parametrize("path", TITLES)
-def test_a_cold_deep_link_opens_with_the_menu(visit, path):
+def test_a_cold_deep_link_opens_with_the_menu_and_takes_the_first_click(visit, path):
     with serve() as fresh:
         page = visit("" if path == "home" else path, base=fresh.url)
         expect(page.locator("h1")).to_have_text(lesson_of(path).question)
         expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(TITLES))
         expect(page.get_by_test_id("stException")).to_have_count(0)
+        page.get_by_role("button", name="Share").click()
+        expect(page.get_by_alt_text("QR code of the link")).to_be_visible(timeout=30_000)
 
 
 @pytest.mark.parametrize(

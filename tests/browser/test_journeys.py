@@ -111,6 +111,7 @@ def test_playing_and_flipping_in_othello(visit):
 
 def test_a_lecturer_runs_the_plan_on_a_small_projector(visit):
     page = visit("teachers?mode=projector", width=1280, height=720)
+    expect(page.get_by_text("They see").first).to_be_hidden()
     for number in range(page.locator(".wm-stop").count()):
         page.locator("[class*=st-key-stop-] a").nth(number).click()
         expect(page.locator(".wm-stop")).to_have_count(0)

@@ -22,7 +22,7 @@ def _row(stop: Stop, seed: int, label: str, extra: str = "") -> None:
             f"{escape(stop.task)}{extra}</p></div>"
         )
         link = f"**{TITLES[stop.path]} →**"
-        st.page_link(page(stop.path), label=link, query_params=stop.parameters(seed), width=170)
+        st.page_link(page(stop.path), label=link, query_params=stop.parameters(seed))
 
 
 def _handout(name: str, stops: list[Stop], seed: int) -> None:
@@ -40,7 +40,7 @@ def _handout(name: str, stops: list[Stop], seed: int) -> None:
 def plan(visit: Visit) -> None:
     visit.note(
         "Every link uses seed 0, so the whole room shares one computation. Open each once before "
-        "class, and turn on projector mode under Share."
+        "class, and turn on projector mode under Share, which hides what they will see."
     )
     clock = 0
     for minutes, stop, expected in PLAN:
@@ -48,7 +48,7 @@ def plan(visit: Visit) -> None:
             stop,
             0,
             f"{clock}–{clock + minutes}<br>min",
-            f"<i>They see: {escape(expected[0].lower() + expected[1:])}</i>",
+            f'<i class="wm-spoiler">They see: {escape(expected[0].lower() + expected[1:])}</i>',
         )
         clock += minutes
     _handout("plan", [stop for _, stop, _ in PLAN], 0)

@@ -5,7 +5,7 @@
 PANELS.prediction = PANELS.predictions = (host, spec, { width, font }) => {
   const count = spec.items.length, most = Math.max(1, Math.floor(width / (7.4 * font)));
   const lines = Math.ceil(count / most), perLine = Math.ceil(count / lines);
-  const side = Math.min(width / perLine, (count > 1 ? 12 * font : 238 * zoomFor(font))), pitch = side + 2.9 * font;
+  const side = Math.min(width / perLine, (count > 1 ? 12 * font : 238 * zoomFor(font))), pitch = side + (spec.items[0].note ? 2.9 : 1.7) * font;
   const told = (item) =>
     `${item.name}: ${spec.tokens.map((name, i) => `${name} ${formatValue(item.chances[i], true, false)}`).join(", ")}`;
   const picture = canvas(host, width, lines * pitch - 0.3 * font, spec.items.map(told).join(". "));
