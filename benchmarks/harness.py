@@ -8,10 +8,12 @@ import sys
 import time
 import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
+
+import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -27,6 +29,14 @@ class Server:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
+
+    def megabytes(self) -> float:
+        """The resident memory of it and its workers. Shared libraries count once for each."""
+        parent, total = psutil.Process(self.process.pid), 0
+        for process in (parent, *parent.children()):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+        return total / 1e6
 
 
 def free_port() -> int:

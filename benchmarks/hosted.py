@@ -9,7 +9,7 @@ from core.worlds.grid import Grid
 from pages.ui.navigation import TITLES
 
 from .harness import Server, serve
-from .load import Tab, Tally, connect_to, megabytes
+from .visitor import Tab, Tally, connect_to
 
 LIMIT = 690
 LARGE = encode_world(Grid(("." * 32,) * 32))
@@ -42,7 +42,7 @@ async def run(server: Server) -> Tally:
     links, tally = links + HEAVY, Tally(megabytes=[0])
     visitors = asyncio.gather(*(browse(server, links, tally) for _ in range(3)))
     while not visitors.done():
-        tally.megabytes.append(megabytes(server))
+        tally.megabytes.append(server.megabytes())
         await asyncio.sleep(0.05)
     await visitors
     return tally

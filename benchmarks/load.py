@@ -2,6 +2,7 @@
 
 Each visitor has a seed of their own and moves a Rollouts slider every five seconds. Ten of them
 also keep a second tab on Train, and start a new network whenever the last one is done.
+It exits with 1 on any error, on slow reruns, or if memory has not leveled off in ten minutes.
 """
 
 import argparse
@@ -9,93 +10,16 @@ import asyncio
 import random
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
 
 from .harness import Server, serve
+from .visitor import Tab, Tally, connect_to
 
 PERIOD = 5.0
+MOST_RATIO = 5
+MOST_GROWTH = 0.02  # of the memory, over the last three tenths of a ten-minute run
 SLIDERS = ("dim", "beta", "budget")
-
-
-@dataclass
-class Tally:
-    reruns: list[float] = field(default_factory=list)
-    trainings: list[float] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    megabytes: list[float] = field(default_factory=list)
-    queued: int = 0  # times that a visitor was shown a place in the queue
-
-
-class Tab:
-    """Speaks to the server as a browser tab does."""
-
-    def __init__(self, socket: Any, page: str, query: str, tally: Tally) -> None:
-        self.socket, self.page, self.query, self.tally = socket, page, query, tally
-        self.sliders: dict[str, Any] = {}
-        self.values: dict[str, str] = {}
-        self.cached: set[str] = set()
-        self.page_hash = self.slider_fragment = ""
-        self.offered: Any = None
-        self.polling: Any = None  # the progress fragment, while a job is under way
-
-    async def rerun(self, fragment: str = "", polled: bool = False) -> None:
-        message = BackMsg()
-        state = message.rerun_script
-        state.page_name, state.query_string = self.page, self.query
-        state.page_script_hash = self.page_hash
-        state.fragment_id, state.is_auto_rerun = fragment, polled
-        state.cached_message_hashes.extend(self.cached)
-        for widget, value in self.values.items():
-            state.widget_states.widgets.add(id=widget).string_array_value.data.append(value)
-        await self.socket.send(message.SerializeToString())
-        while self._receive(ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))):
-            pass
-
-    def _receive(self, message: Any) -> bool:
-        """False once the run is over."""
-        kind, element = message.WhichOneof("type"), message.delta.new_element
-        if message.metadata.cacheable:
-            self.cached.add(message.hash)
-        if kind == "new_session":  # a run begins
-            self.offered = None
-        elif kind == "navigation":
-            self.page_hash = message.navigation.page_script_hash
-        elif kind == "auto_rerun":
-            self.offered = message.auto_rerun
-        elif kind == "script_finished" and message.script_finished == message.FINISHED_SUCCESSFULLY:
-            self.polling = self.offered
-        elif kind == "page_info_changed":
-            self.query = message.page_info_changed.query_string
-        elif element.HasField("slider"):
-            self.sliders[element.slider.id.rpartition("-")[2]] = element.slider
-            self.slider_fragment = message.delta.fragment_id
-        elif element.HasField("exception") or element.HasField("alert"):
-            self.tally.errors.append(element.exception.message or element.alert.body)
-        self.tally.queued += "in the queue" in element.progress.text
-        return (
-            kind != "script_finished" or message.script_finished == message.FINISHED_EARLY_FOR_RERUN
-        )
-
-    async def result(self) -> float:
-        """Seconds until the page shows its result, through any wait in the job pool."""
-        began = time.perf_counter()
-        await self.rerun(self.slider_fragment)
-        while self.polling and time.perf_counter() - began < 300:
-            await asyncio.sleep(self.polling.interval)
-            await self.rerun(self.polling.fragment_id, polled=True)
-        return time.perf_counter() - began
-
-
-def connect_to(server: Server) -> Any:
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    return connect(address, max_size=None, proxy=None, compression=None, ping_interval=None)
 
 
 async def slide(server: Server, seed: int, seconds: float, period: float, tally: Tally) -> None:
@@ -123,19 +47,10 @@ async def train(server: Server, seed: int, seconds: float, tally: Tally) -> None
             tally.trainings.append(await tab.result())
 
 
-def megabytes(server: Server) -> float:
-    """The resident memory of the server and its workers. Shared libraries count once for each."""
-    parent, total = psutil.Process(server.process.pid), 0
-    for process in (parent, *parent.children()):
-        with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
-    return total / 1e6
-
-
 async def watch_memory(server: Server, seconds: float, tally: Tally) -> None:
     for _ in range(int(seconds)):
         await asyncio.sleep(1)
-        tally.megabytes.append(megabytes(server))
+        tally.megabytes.append(server.megabytes())
 
 
 async def run(server: Server, visitors: int, trainers: int, seconds: float) -> tuple[Tally, Tally]:
@@ -165,29 +80,27 @@ def main() -> None:
     with serve(WMLAB_PROFILE=flags.profile) as server:
         lone, crowd = asyncio.run(run(server, flags.visitors, flags.trainers, flags.seconds))
 
+    raise SystemExit(not report(lone, crowd, judge_memory=flags.seconds >= 600))
+
+
+def report(lone: Tally, crowd: Tally, judge_memory: bool) -> bool:
+    """Print the figures, and say whether the targets hold."""
     for name, tally in (("Alone", lone), ("In class", crowd)):
         half, tail = 1000 * np.percentile(tally.reruns, [50, 95])
-        print(
-            f"{name:9} {len(tally.reruns):5} reruns, median {half:.0f} ms, 95th percentile "
-            f"{tail:.0f} ms"
-        )
-    print(
-        "Ratio of 95th percentiles: "
-        f"{np.percentile(crowd.reruns, 95) / np.percentile(lone.reruns, 95):.1f}"
-    )
+        print(f"{name}: {len(tally.reruns)} reruns, median {half:.0f} ms, 95th pct. {tail:.0f} ms")
+    ratio = np.percentile(crowd.reruns, 95) / np.percentile(lone.reruns, 95)
+    print(f"Ratio of 95th percentiles: {ratio:.1f}")
     if crowd.trainings:
-        print(
-            f"{len(crowd.trainings)} networks, median {np.median(crowd.trainings):.0f} s with the "
-            "queue"
-        )
+        print(f"{len(crowd.trainings)} networks, median {np.median(crowd.trainings):.0f} s each")
     print(f"Places in the queue shown: {crowd.queued}")
-    print(
-        "Peak MB by tenth of the run:",
-        *(f"{part.max():.0f}" for part in np.array_split(crowd.megabytes, 10)),
-    )
+    peaks = [part.max() for part in np.array_split(crowd.megabytes, 10)]
+    growth = peaks[-1] / peaks[-4] - 1
+    print("Peak MB by tenth of the run:", *(f"{peak:.0f}" for peak in peaks))
+    print(f"Growth over the last three tenths: {growth:.1%}")
     errors = lone.errors + crowd.errors
     print(f"Errors: {len(errors)}", *set(errors), sep="\n")
-    raise SystemExit(bool(errors))
+    level = growth <= MOST_GROWTH or not judge_memory
+    return bool(not errors and ratio <= MOST_RATIO and level)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,86 @@
+"""A visitor with no browser, who speaks to a real server over its websocket on loopback."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+from .harness import Server
+
+
+@dataclass
+class Tally:
+    reruns: list[float] = field(default_factory=list)
+    trainings: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    megabytes: list[float] = field(default_factory=list)
+    queued: int = 0  # times that a visitor was shown a place in the queue
+
+
+class Tab:
+    """Speaks to the server as a browser tab does."""
+
+    def __init__(self, socket: Any, page: str, query: str, tally: Tally) -> None:
+        self.socket, self.page, self.query, self.tally = socket, page, query, tally
+        self.sliders: dict[str, Any] = {}
+        self.values: dict[str, str] = {}
+        self.cached: set[str] = set()
+        self.page_hash = self.slider_fragment = ""
+        self.offered: Any = None
+        self.polling: Any = None  # the progress fragment, while a job is under way
+
+    async def rerun(self, fragment: str = "", polled: bool = False) -> None:
+        message = BackMsg()
+        state = message.rerun_script
+        state.page_name, state.query_string = self.page, self.query
+        state.page_script_hash = self.page_hash
+        state.fragment_id, state.is_auto_rerun = fragment, polled
+        state.cached_message_hashes.extend(self.cached)
+        for widget, value in self.values.items():
+            state.widget_states.widgets.add(id=widget).string_array_value.data.append(value)
+        await self.socket.send(message.SerializeToString())
+        while self._receive(ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))):
+            pass
+
+    def _receive(self, message: Any) -> bool:
+        """False once the run is over."""
+        kind, element = message.WhichOneof("type"), message.delta.new_element
+        if message.metadata.cacheable:
+            self.cached.add(message.hash)
+        if kind == "new_session":  # a run begins
+            self.offered = None
+        elif kind == "navigation":
+            self.page_hash = message.navigation.page_script_hash
+        elif kind == "auto_rerun":
+            self.offered = message.auto_rerun
+        elif kind == "script_finished" and message.script_finished == message.FINISHED_SUCCESSFULLY:
+            self.polling = self.offered
+        elif kind == "page_info_changed":
+            self.query = message.page_info_changed.query_string
+        elif element.HasField("slider"):
+            self.sliders[element.slider.id.rpartition("-")[2]] = element.slider
+            self.slider_fragment = message.delta.fragment_id
+        elif element.HasField("exception") or element.HasField("alert"):
+            self.tally.errors.append(element.exception.message or element.alert.body)
+        self.tally.queued += "in the queue" in element.progress.text
+        return (
+            kind != "script_finished" or message.script_finished == message.FINISHED_EARLY_FOR_RERUN
+        )
+
+    async def result(self) -> float:
+        """Seconds until the page shows its result, through any wait in the job pool."""
+        began = time.perf_counter()
+        await self.rerun(self.slider_fragment)
+        while self.polling and time.perf_counter() - began < 300:
+            await asyncio.sleep(self.polling.interval)
+            await self.rerun(self.polling.fragment_id, polled=True)
+        return time.perf_counter() - began
+
+
+def connect_to(server: Server) -> Any:
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    return connect(address, max_size=None, proxy=None, compression=None, ping_interval=None)
