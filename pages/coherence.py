@@ -2,7 +2,7 @@ from core.experiments.coherence import COHERENCE
 from core.experiments.coverage import COVERAGE
 from core.experiments.trips import TripSettings
 from pages.ui.frame import show
-from pages.ui.lesson import Lesson, TryThis, View
+from pages.ui.lesson import Lesson, Rival, TryThis, View
 from pages.ui.lessons import coherence, coverage, trips
 
 LESSON = Lesson(
@@ -60,6 +60,9 @@ LESSON = Lesson(
     "this lab's own choice.",
     experiment=COHERENCE,
     result=coherence.result,
+    rival=Rival(
+        "shortest_paths", {"coverage": 0}, coherence.shortest_paths, ("score", "standard_error")
+    ),
     evidence=True,
 )
 

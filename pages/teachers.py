@@ -9,6 +9,7 @@ LESSON = Lesson(
     "that a network has one. They need vectors and probabilities, and no code.",
     group="teachers",
     worlds=None,
+    live=("seed",),
     views=(
         View("plan", "Class plan", teachers.plan),
         View("homework", "Homework", teachers.homework, ("seed",)),

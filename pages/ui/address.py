@@ -26,8 +26,7 @@ def read_address(visit: Visit) -> None:
     parameters = st.query_params.to_dict()
     link = decode_link(parameters, lesson.settings)
     if "v" in parameters:  # a whole link: what it leaves out is the default
-        for name in lesson.settings.specs():
-            session.values[lesson.group].pop(name, None)
+        session.values.pop(lesson.group, None)
         session.views.pop(lesson.path, None)
         session.drafts.pop(lesson.group, None)
         if has_world(visit) and "world" not in parameters and lesson.worlds is not None:

@@ -32,6 +32,7 @@ class Player:
     ticks: Sequence[str]  # what each frame is called
     start: int = 0
     play: bool = True  # offers play and step buttons
+    on_rest: Callable[[int], None] | None = None  # hears where it is left, to put that in the link
 
 
 @cache
@@ -59,7 +60,7 @@ def draw_figure(
     """The browser resends its numbered events until they are acknowledged, so none is lost."""
     acknowledged = notes.setdefault(f"events-{key}", {"client": None, "id": 0})
     handlers: dict[int | None, Any] = {index: panel.handlers for index, panel in enumerate(panels)}
-    handlers[None] = actions
+    handlers[None] = {**actions, **{f"rest-{n}": p.on_rest for n, p in enumerate(players)}}
 
     def receive() -> None:
         message = st.session_state[key].get("events")
@@ -75,7 +76,7 @@ def draw_figure(
 
     figure = {
         "panels": [panel.spec for panel in panels],
-        "players": [vars(player) for player in players],
+        "players": [vars(player) | {"on_rest": bool(player.on_rest)} for player in players],
         "actions": list(actions),
         "acknowledged": acknowledged,
     }

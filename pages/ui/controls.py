@@ -1,14 +1,17 @@
 """Widgets made from settings records. The session owns each value; a widget only shows it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from core.errors import InputError
 from core.experiments.settings import Choice, Number
 from core.worlds.presets import PRESETS, preset_name
 
 from .session import MINE
+from .text import plain
 from .visit import Visit
 
 
@@ -26,6 +29,8 @@ def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]
 def control(visit: Visit, name: str, label: str | None = None) -> None:
     """The widget for one setting: a slider, a number box, or a choice."""
     lesson, spec = visit.lesson, visit.lesson.settings.specs()[name]
+    if name in lesson.live:
+        return _live_box(visit, name)
     drafts, staged = visit.session.drafts[lesson.group], name in lesson.staged
     value = getattr(visit.settings, name)
     value = drafts.get(name, value) if staged else value
@@ -54,6 +59,25 @@ def control(visit: Visit, name: str, label: str | None = None) -> None:
         st.number_input(label, spec.low, spec.high, help=spec.help, **shown)
     else:
         raise TypeError(f"{name} is set by clicking on a figure, and has no widget.")
+
+
+def _live_box(visit: Visit, name: str) -> None:
+    """A number box waits for Enter, so a link tapped straight after typing would miss the value."""
+    spec, key = visit.lesson.settings.specs()[name], f"control-{visit.lesson.path}-{name}"
+
+    def take(text: str) -> None:
+        with suppress(InputError):  # said below
+            visit.set(**{name: spec.parse(name, text)})
+
+    value = spec.format(getattr(visit.settings, name))
+    text, problem = st.session_state.get(key, value), ""  # what is being typed is left alone
+    try:
+        text = text if spec.format(spec.parse(name, text)) == value else value
+    except InputError as error:
+        problem = f"The {error} It is still {value}."
+    st.text_input(spec.label, help=spec.help, live=True, **bound(key, text, take))
+    if problem and text.strip():
+        st.warning(plain(problem))
 
 
 def _is_text(spec: Any) -> bool:
@@ -100,6 +124,9 @@ def control_row(visit: Visit, names: Sequence[str], key: str) -> None:
                 type="primary",
                 on_click=lambda: _apply(visit, drafts),
             )
+            if any(drafts[n] != getattr(visit.settings, n) for n in names if n in drafts):
+                cue = f"Press {visit.lesson.apply_label} to use these settings."
+                st.html(f'<p class="wm-pending" role="status">{cue}</p>')
 
 
 def _apply(visit: Visit, drafts: dict[str, Any]) -> None:

@@ -2,22 +2,24 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from typing import Any
 
 import streamlit as st
 
-from core.experiments.experiment import Result, Table
+from core.experiments.experiment import Table
 from core.experiments.links import link_parameters
 from core.worlds.grid import Grid
 from core.worlds.presets import preset_name
 
 from .address import has_world
+from .lesson import Rival
 from .share import world_download
 from .visit import Visit
 
 
 def show_exports(visit: Visit) -> None:
-    text = csv_text(visit, exported_result(visit).table())
+    text = csv_text(visit, exported_table(visit))
     with st.container(horizontal=True):
         name = f"{visit.lesson.path}.csv"
         st.download_button("Download CSV", text, name, "text/csv", on_click="ignore")
@@ -26,10 +28,29 @@ def show_exports(visit: Visit) -> None:
     st.code(snippet(visit), language="python")
 
 
-def exported_result(visit: Visit) -> Result:
-    result = visit.view.result or visit.lesson.result
-    assert result is not None
-    return result(visit)
+def exported_table(visit: Visit) -> Table:
+    """The result's table, and beside it the rival's or else the summary's single numbers."""
+    compute = visit.view.result or visit.lesson.result
+    assert compute is not None
+    result = compute(visit)
+    table = dict(result.table())
+    if rival := _rival(visit):
+        other = rival.result(visit).table()
+        return table | {f"{rival.name}_{column}": other[column] for column in rival.columns}
+    rows = len(next(iter(table.values())))
+    return table | {name: [value] * rows for name, value in _numbers(result.summary(), "result")}
+
+
+def _rival(visit: Visit) -> Rival | None:
+    return None if visit.view.experiment else visit.lesson.rival
+
+
+def _numbers(facts: dict[str, Any], prefix: str) -> Iterator[tuple[str, float]]:
+    for name, value in facts.items():
+        if isinstance(value, dict):
+            yield from _numbers(value, f"{prefix}_{name}")
+        elif isinstance(value, int | float):
+            yield f"{prefix}_{name}", value
 
 
 def csv_text(visit: Visit, table: Table) -> str:
@@ -70,4 +91,10 @@ def snippet(visit: Visit) -> str:
         f"result = {run}({'world, ' * bool(experiment.world)}settings)",
         "print(result.summary())",
     ]
-    return "\n".join([f"from wmlab.core import {', '.join(sorted(names))}", "", *lines])
+    imports = [f"from wmlab.core import {', '.join(sorted(names))}"]
+    if rival := _rival(visit):
+        imports.insert(0, "from dataclasses import replace")
+        changes = ", ".join(f"{name}={value!r}" for name, value in rival.changes.items())
+        lines += [f"{rival.name} = {run}(world, replace(settings, {changes}))"]
+        lines += [f"print({rival.name}.summary())"]
+    return "\n".join([*imports, "", *lines])

@@ -24,7 +24,7 @@ class View:
 
 @dataclass(frozen=True)
 class TryThis:
-    """A guess, and then a set-up that answers it. Settings not named go back to their defaults."""
+    """A guess, and then a set-up that answers it. Settings not named, but the seed, are reset."""
 
     label: str
     question: str
@@ -34,6 +34,16 @@ class TryThis:
     settings: Mapping[str, Any] = field(default_factory=dict)
     world: str | None = None  # a preset; by default the lesson's own, or the open 9×9
     view: str | None = None
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A second run of a lesson's experiment, which its page, CSV and snippet show as well."""
+
+    name: str  # of its CSV columns and its variable
+    changes: Mapping[str, Any]  # to the settings
+    result: Callable[[Visit], Result]
+    columns: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,7 @@ class Lesson:
     controls: tuple[str, ...] = ()  # at most three settings, beside the figure
     more: tuple[str, ...] = ()  # settings that are folded away
     resets: Mapping[str, str] = field(default_factory=dict)  # setting: one that its widget clears
+    live: tuple[str, ...] = ()  # numbers that take effect as they are typed
     staged: tuple[str, ...] = ()  # settings that take effect only when `apply_label` is pressed
     apply_label: str = "Run"
     tries: tuple[TryThis, ...] = ()
@@ -56,6 +67,7 @@ class Lesson:
     limits: str = ""  # Markdown: what this does not show
     experiment: Experiment | None = None  # with `result`, gives the CSV and the Python snippet
     result: Callable[[Visit], Result] | None = None
+    rival: Rival | None = None
     quick: bool = False  # its main controls redraw only the view, which a browser does faster
     evidence: bool = False  # shows the readable, used, coherent strip
 

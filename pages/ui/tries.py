@@ -32,9 +32,9 @@ def awaits_change(session: Session) -> bool:
 
 
 def set_up(visit: Visit, trial: TryThis) -> None:
-    """Apply a trial. The visitor's drawing stays as it is, in the world menu."""
+    """Apply a trial. The visitor's seed stays, and so does their drawing, in the world menu."""
     lesson = visit.lesson
-    fresh = lesson.settings(**trial.settings)
+    fresh = lesson.settings(seed=visit.settings.seed, **trial.settings)
     visit.set(**{name: getattr(fresh, name) for name in fresh.specs()})
     if lesson.worlds is not None:
         visit.set_world(trial.world or (lesson.worlds[0] if lesson.own_world else DEFAULT_WORLD))

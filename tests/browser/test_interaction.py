@@ -64,10 +64,15 @@ def test_a_sweep_redraws_while_the_handle_moves_and_opens_in_rollouts(visit):
     expect(page.locator(".wm-title").last).to_have_text("At β = 0.5")
     page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=5)
     expect(page.locator(".wm-title").last).to_have_text("At β = 50")
-    page.mouse.up()
     assert sent() == 0
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"/sweeps\?.*beta=50"))
+    for _ in range(3):
+        page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(re.compile("beta=15"))
+    expect(page.locator(".wm-title").last).to_have_text("At β = 15")
     page.get_by_role("button", name="Open in Rollouts").click()
-    expect(page).to_have_url(re.compile(r"/rollouts\?.*beta=50"))
+    expect(page).to_have_url(re.compile(r"/rollouts\?.*beta=15"))
 
 
 def test_picking_training_cells(visit):

@@ -99,8 +99,49 @@ def test_a_student_goes_from_the_strip_to_a_trip_by_keyboard(visit):
         expect(page.get_by_role("button", name="Force →")).to_be_focused()
 
 
+def test_homework_on_a_phone_takes_a_typed_seed_and_back_returns_to_it(visit):
+    page = visit("teachers?view=homework", **PHONE)
+    page.get_by_role("textbox", name="Seed").fill("43x")
+    expect(page.get_by_role("alert")).to_contain_text("whole number")
+    page.get_by_role("textbox", name="Seed").fill("4321")  # and no Enter
+    expect(page.locator(".wm-say")).to_contain_text("seed 4321")
+    settle(page)
+    page.get_by_role("link", name="Rollouts →").tap()
+    expect(page).to_have_url(re.compile(r"/rollouts\?.*seed=4321"))
+    settle(page)
+    page.go_back()
+    expect(page.locator(".wm-say")).to_contain_text("Type your personal seed")
+    expect(page.get_by_role("textbox", name="Seed")).to_have_value("4321")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_tap_straight_after_pasting_uses_what_was_pasted(visit):
+    page = visit("data", **PHONE)
+    page.get_by_role("textbox", name="Type or paste").fill("S..#\n.#..\n...G")
+    page.get_by_role("button", name="Use this world").tap()
+    page.get_by_role("link", name="Open it in Rollouts").tap()
+    expect(page.locator(".wm-say")).to_contain_text("of 36 transitions")
+
+
+def test_share_by_keyboard(visit):
+    page = visit("rollouts")
+    tab_to(page, "Share")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("switch")).to_be_attached()
+    expect(page.get_by_role("dialog")).to_be_focused()
+    assert tab_to(page, "Projector mode") == 1
+    page.keyboard.press("Space")
+    expect(page).to_have_url(re.compile("mode=projector"))
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Share")).to_be_focused()
+
+
 def test_playing_and_flipping_in_othello(visit):
-    page = visit("othello?turn=0")
+    page = visit("othello")
+    page.get_by_role("button", name="One step on").click()
+    expect(page).to_have_url(re.compile(r"turn=15&"))
+    page.get_by_role("button", name="Play from the start").click()
+    expect(page.locator(".wm-player span")).to_have_text("Move 0")
     page.locator(".wm-main g.wm-acts:has(.wm-legal)").first.click()
     expect(page).to_have_url(re.compile(r"turn=1&"))
     expect(page.locator(".wm-main :is(.wm-black, .wm-white)")).to_have_count(5)
@@ -119,5 +160,6 @@ def test_a_lecturer_runs_the_plan_on_a_small_projector(visit):
         assert "mode=projector" in page.url
         expect(page.locator("wm-figure .wm-panels").first).to_be_in_viewport(ratio=0.99)
         page.go_back()
+        expect(page).to_have_url(re.compile(r"/teachers\?.*view=plan"))
         expect(page.locator(".wm-stop").first).to_be_attached()
         settle(page)

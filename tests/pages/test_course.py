@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from pages.ui.lessons.course import HOMEWORK, PLAN
+from pages.ui.text import percent
 
 
 def panels(page):
@@ -93,6 +94,42 @@ def test_the_key_gives_the_numbers_that_the_student_sees(open_page, number):
         shown += page.run().text
     figures = re.findall(r"[\d.]+%|β = \d+(?:\.\d)?", answer)
     assert figures and [figure for figure in figures if figure not in shown] == []
+
+
+@pytest.mark.parametrize("number", range(len(HOMEWORK)), ids=[stop.key for stop, _ in HOMEWORK])
+def test_the_csv_that_is_handed_in_holds_the_answer(open_page, monkeypatch, number):
+    tables = []
+    monkeypatch.setattr("pages.ui.exports.csv_text", lambda _, table: tables.append(table) or "")
+    key = open_page("teachers", view="key", seed=4321)
+    answer = re.findall(r"<i>(.*?)</i>", key.text)[number].partition("D = 4,096")[0]
+    page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)
+    page.open_fold("exports")
+    values = [v for column in tables[-1].values() for v in column if isinstance(v, int | float)]
+    held = {*map(percent, values), *(f"β = {value:g}" for value in values)}
+    assert set(re.findall(r"[\d.]+%|β = \d+(?:\.\d)?", answer)) <= held
+
+
+@pytest.mark.parametrize("seed", [0, 1, 4321])
+def test_the_two_scores_of_the_edges_exercise_add_up(open_page, seed):
+    page = follow(open_page, open_page("teachers", view="homework", seed=seed), 2)
+    total = said(page, r"codes predict (\d+)%") + said(page, r"staying put (\d+)%")
+    assert 97 <= total <= 102
+
+
+@pytest.mark.parametrize(
+    ("view", "setting", "words"),
+    [
+        ("memory", {"dim": 8}, "blur together"),
+        ("used", {"strength": 0}, "falls short"),
+        ("used", {"strength": 2}, "overshoots"),
+        ("coherent", {"detours": 0}, "hardly tell"),
+    ],
+)
+def test_the_tour_draws_no_moral_that_the_result_lacks(open_page, view, setting, words):
+    page = open_page("home", view=view).click("guess-tour-1")
+    assert words not in page.text
+    page.visit.set(**setting)
+    assert words in page.run().text and "guessed" not in page.text
 
 
 @pytest.mark.parametrize(

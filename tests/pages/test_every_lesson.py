@@ -68,7 +68,10 @@ def test_the_snippet_gives_the_csv_and_the_csv_holds_the_settings(
     for name, text in scope["settings"].as_text().items():
         assert rows[0][f"setting_{name}"] == text
     assert rows[0]["setting_seed"] == "5"
-    for column, values in scope["result"].table().items():
+    table, rival = dict(scope["result"].table()), LESSONS[path].rival
+    if rival and view != "coverage":
+        table |= {f"{rival.name}_{c}": scope[rival.name].table()[c] for c in rival.columns}
+    for column, values in table.items():
         for row, value in zip(rows, values, strict=True):
             if isinstance(value, float):
                 assert np.isclose(float(row[column]), value, atol=1e-6)

@@ -43,6 +43,24 @@ def test_try_this_does_not_replace_the_drawing(open_page):
     assert open_page("rollouts", **address(page)).visit.session.drawing == DRAWING
 
 
+def test_try_this_keeps_a_personal_seed_and_draw_goes_back_to_the_drawing(open_page):
+    page = open_page("rollouts", world=CODE, seed=4321).click("try-0").click("guess-try-0")
+    assert page.visit.settings.seed == 4321 and page.visit.source != DRAWING
+    assert page.go("draw").go("rollouts").visit.source == DRAWING
+
+
+def test_a_whole_link_leaves_nothing_of_the_activity_before_it(open_page):
+    page = open_page("rollouts", budget=240).go("draw", v=1).go("rollouts")
+    assert page.visit.settings == core.RolloutSettings()
+
+
+def test_a_setting_that_waits_for_its_button_says_so(open_page):
+    page = open_page("train", steps=10)
+    page.app.select_slider("control-train-steps").set_value("30")
+    assert "Press Train" in page.run().text
+    assert "Press Train" not in page.click("apply-controls").text
+
+
 def test_visitors_do_not_see_each_others_worlds(open_page):
     first = open_page("rollouts", world=CODE)
     assert open_page("rollouts").visit.world.n_states == 81 and first.visit.world.n_states == 7

@@ -88,6 +88,10 @@ def result(visit: Visit) -> CoherenceResult:
     return both(visit)[1].result
 
 
+def shortest_paths(visit: Visit) -> CoherenceResult:
+    return both(visit)[0].result
+
+
 def told(estimate: Estimate) -> str:
     return "nothing to score" if estimate.mean is None else percent(estimate.mean)
 

@@ -35,14 +35,9 @@ class Stop:
     setup: Mapping[str, Any] = field(default_factory=dict)
 
     def parameters(self, seed: int) -> dict[str, str]:
-        whole = {} if self.world is None and self.path in ("draw", "rollouts") else {"v": VERSION}
         named = {"world": self.world} if self.world else {}
-        return (
-            whole
-            | named
-            | {name: str(value) for name, value in self.setup.items()}
-            | {"seed": str(seed)}
-        )
+        setup = {name: str(value) for name, value in self.setup.items()}
+        return {"v": VERSION, **named, **setup, "seed": str(seed)}
 
 
 # (minutes, the activity, what the class should see)
@@ -64,7 +59,7 @@ PLAN: tuple[tuple[int, Stop, str], ...] = (
             "Noise compounds",
             "sweeps",
             "open-9x9",
-            "Ask where raw will start to hold, then drag β.",
+            "First ask which β the raw arm will need. Then open the link, and drag β.",
             {"budget": "all"},
         ),
         "The raw arm turns from failing to holding between β = 7 and 10.",
@@ -111,7 +106,7 @@ PLAN: tuple[tuple[int, Stop, str], ...] = (
             "A perfect probe",
             "probe",
             "world-a",
-            "Cover all but the first bar, and ask what it proves.",
+            "First ask what a probe score of 100% would prove.",
         ),
         "The network and plain token counts both score about 100%.",
     ),
@@ -133,7 +128,7 @@ PLAN: tuple[tuple[int, Stop, str], ...] = (
             "Is it used?",
             "edit",
             "world-a",
-            "Have students predict each line first.",
+            "First ask what a random edit will do, and what an aimed one.",
             {"view": "roll"},
         ),
         "The mean difference and the patch hold; the random edit does not.",

@@ -23,6 +23,7 @@ from .. import figures as fig
 from ..controls import bound, control, menu
 from ..navigation import page
 from ..profile import MB, PROFILE
+from ..session import MINE
 from ..share import world_download
 from ..text import count, plain
 from ..visit import Visit
@@ -266,6 +267,10 @@ def _menu(
 
 def _use(visit: Visit, reading: Reading, world: World | None) -> None:
     session, draft = visit.session, current_draft(visit)
+    # A tap can arrive together with the text that it is meant for, so it is acted on only here.
+    if session.notes.pop("data-use", False) and reading.source is not None and world is not None:
+        session.set_drawing(reading.source)
+        st.rerun()  # to rewrite the link
     in_use = world is not None and reading.source == session.drawing
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button(
@@ -273,14 +278,16 @@ def _use(visit: Visit, reading: Reading, world: World | None) -> None:
             key="use-world",
             type="primary",
             disabled=world is None or in_use,
-            on_click=session.set_drawing,
-            args=(reading.source,),
+            on_click=lambda: session.notes.update({"data-use": True}),
         )
         if in_use:
+            session.worlds["memory"] = MINE
             st.page_link(page("rollouts"), label="Open it in Rollouts →")
             world_download(visit, "save-world")
         if draft.kind:
             st.button("Undo my corrections", key="start-over", on_click=draft.start_over)
+    if not in_use and visit.settings.example == OWN:
+        visit.note("A link or a reload keeps this only once you use it as your world.")
     if in_use and encode_world(session.drawing) is None:
         st.info("This world is too large for a link. To share it or keep it, save its file.")
 

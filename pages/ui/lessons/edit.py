@@ -294,10 +294,12 @@ def judge_weak_penalty(visit: Visit) -> tuple[int, str]:
     done = result(visit)
     probe, mean = (done.arms[name].distance[0] for name in ("probe", "mean_difference"))
     right = done.arms["probe"].predicted[0, RIGHT]
-    return int(probe > mean + 0.05), (
-        f"The prediction is still {percent(probe)} off, with {percent(right)} on walking into "
-        f"the wall; the mean difference is {percent(mean)} off. A probe can read along a direction "
-        "that the network hardly uses."
+    partly = probe > mean + 0.05
+    return int(partly), (
+        f"The prediction is {percent(probe)} off, with {percent(right)} on walking into the wall; "
+        f"the mean difference is {percent(mean)} off. "
+        + ("" if partly else "That is this seed's luck. ")
+        + "A probe can read along a direction that the network hardly uses."
     )
 
 

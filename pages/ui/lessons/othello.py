@@ -89,6 +89,9 @@ def read(visit: Visit) -> None:
             restart(turn=turn, flips=(square,))
             visit.session.views[visit.lesson.path] = "flip"
 
+    def rest(turn: int) -> None:
+        visit.set(turn=min(max(int(turn), 0), len(played.moves)), flips=None)
+
     def another(_: list[int]) -> None:
         restart(moves=(), seed=(visit.settings.seed + 1) % 2**32, turn=OthelloSettings().turn)
 
@@ -97,7 +100,7 @@ def read(visit: Visit) -> None:
     visit.figure(
         "read",
         *reading_boards(played, settings, click),
-        players=[GamePlayer("Move", ticks, start, clicks=notes.get("othello-clicks", 0))],
+        players=[GamePlayer("Move", ticks, start, True, rest, notes.get("othello-clicks", 0))],
         actions={"Play from the start": lambda _: restart(turn=0), "Another game": another},
     )
     others = " and ".join(

@@ -93,8 +93,8 @@ def sweep(visit: Visit) -> None:
     series = by_point(lambda row, column: [arm_line(swept.at(row, column), arm) for arm in arms])
     decay = fig.lines(by_point(title), series, fig.axis("Steps ahead"), fig.share_axis("Accuracy"))
 
-    players = [_player(swept.x_name, swept.x, settings)]
-    players += [_player(swept.y_name, swept.y, settings)] if swept.y_name else []
+    players = [_player(visit, swept.x_name, swept.x)]
+    players += [_player(visit, swept.y_name, swept.y)] if swept.y_name else []
     overview = _overview(
         visit, swept, by_point(lambda r, c: (r, c)), lambda cell: open_in_rollouts([*cell[::-1]])
     )
@@ -114,10 +114,13 @@ def sweep(visit: Visit) -> None:
     )
 
 
-def _player(name: str, values: tuple[Any, ...], settings: SweepSettings) -> Player:
-    current = getattr(settings, name)
+def _player(visit: Visit, name: str, values: tuple[Any, ...]) -> Player:
+    def keep(position: int) -> None:
+        visit.set(**{name: values[int(position) % len(values)]})
+
+    current = getattr(visit.settings, name)
     start = values.index(current) if current in values else len(values) // 2
-    return Player(f"{AXES[name]} =", [_name(value) for value in values], start, play=False)
+    return Player(f"{AXES[name]} =", [_name(value) for value in values], start, False, keep)
 
 
 def _overview(
@@ -154,11 +157,11 @@ def _verdict(swept: SweepResult, settings: SweepSettings) -> str:
         holds = swept.values(f"{arm}_horizon")[0] >= last
         if not holds.any():
             return f"The {arm} arm is not usable up to step {last} anywhere on this map."
-        row, column = holds.any(axis=1).argmax(), holds.any(axis=0).argmax()
+        row, column = min(np.argwhere(holds).tolist(), key=sum)
         return (
             f"The {arm} arm is usable up to step {last} at {holds.sum()} of {holds.size} settings. "
-            f"It needs at least {AXES[swept.x_name]} = {_name(swept.x[column])}, and at least "
-            f"{AXES[swept.y_name]} = {_name(swept.y[row])}."
+            f"The nearest to the lower left is {AXES[swept.x_name]} = {_name(swept.x[column])} "
+            f"with {AXES[swept.y_name]} = {_name(swept.y[row])}."
         )
 
     def where(arm: str) -> str:

@@ -4,6 +4,11 @@
 
 let lastArrival;
 document.addEventListener("animationstart", ({ target, animationName }) => {
+  if (animationName === "wm-open") {
+    // A popover is drawn at the end of the page, where Tab would come last.
+    target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+  }
   if (animationName !== "wm-arrive") return;
   const fresh = target.dataset.arrive !== lastArrival;
   lastArrival = target.dataset.arrive;

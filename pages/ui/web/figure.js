@@ -44,8 +44,12 @@ class Figure extends HTMLElement {
     if (acknowledged.client === this.client) this.events = this.events.filter((e) => e.id > acknowledged.id);
     const layout = JSON.stringify(panels.map((panel) => [panel.kind, panel.steerable]));
     if (layout !== this.layout) this.buildPanels(layout);
-    const controls = JSON.stringify([players, this.figure.actions]);
+    const controls = JSON.stringify([players.map((p) => (p.on_rest ? { ...p, start: 0 } : p)), this.figure.actions]);
     if (controls !== this.controls) this.buildPlayers(controls);
+    // A start that only echoes where the handle was left must not pull it back.
+    players.forEach(({ start }, index) => {
+      if (!this.events.length && start !== this.rests[index]) this.movers[index]((this.rests[index] = start));
+    });
     this.draw();
   }
 
@@ -75,19 +79,24 @@ class Figure extends HTMLElement {
     const focused = widgets().indexOf(document.activeElement);
     this.playerBox.replaceChildren();
     this.positions = this.figure.players.map((player) => player.start);
-    this.figure.players.forEach((player, index) => this.buildPlayer(player, index));
+    this.rests = [...this.positions];
+    this.movers = this.figure.players.map((player, index) => this.buildPlayer(player, index));
     const row = this.figure.actions.length && html("div", this.playerBox, { class: "wm-buttons wm-pad" });
     for (const name of this.figure.actions) button(row, name, null, () => this.emit(null, name, [...this.positions]));
     widgets()[focused]?.focus({ preventScroll: true });
   }
 
-  buildPlayer({ label, ticks, play }, index) {
+  buildPlayer({ label, ticks, play, on_rest }, index) {
     const last = ticks.length - 1, row = html("div", this.playerBox, { class: "wm-player wm-buttons" });
     const go = (position) => {
       range.value = this.positions[index] = Math.min(Math.max(position, 0), last);
       range.setAttribute("aria-valuetext", ticks[range.value]);
       readout.textContent = `${label} ${ticks[range.value]}`;
       this.draw();
+    };
+    const rest = () => {
+      const position = this.positions[index];
+      if (on_rest && position !== this.rests[index]) this.emit(null, `rest-${index}`, (this.rests[index] = position));
     };
     const pause = () => {
       clearInterval(this.timer);
@@ -99,20 +108,22 @@ class Figure extends HTMLElement {
       toggle.textContent = "Pause";
       this.timer = setInterval(() => {
         go(this.positions[index] + 1);
-        if (this.positions[index] === last) pause();
+        if (this.positions[index] === last) pause(), rest();
       }, frameMilliseconds(ticks.length));
     };
-    const toggle = play ? button(row, "Play", null, () => (this.timer ? pause() : start())) : null;
+    const toggle = play ? button(row, "Play", null, () => (this.timer ? (pause(), rest()) : start())) : null;
     if (play) {
       toggle.className = "wm-play";
-      button(row, "‹", "One step back", () => (pause(), go(this.positions[index] - 1)));
-      button(row, "›", "One step on", () => (pause(), go(this.positions[index] + 1)));
+      button(row, "‹", "One step back", () => (pause(), go(this.positions[index] - 1), rest()));
+      button(row, "›", "One step on", () => (pause(), go(this.positions[index] + 1), rest()));
     }
     const range = html("input", row, { type: "range", min: 0, max: last, "aria-label": `Scrub: ${label}` });
     const longest = Math.max(...ticks.map((tick) => `${label} ${tick}`.length));
     const readout = html("span", row, { style: `min-width:${0.9 * longest}ch` });
     range.oninput = () => (pause(), go(Number(range.value)));
+    range.onchange = rest;
     go(this.positions[index]);
+    return go;
   }
 
   // A panel is redrawn only when its own picture would change.
@@ -172,10 +183,3 @@ class Figure extends HTMLElement {
 
 html("style", document.head, {}, CSS);
 customElements.define("wm-figure", Figure);
-
-// Every slider move rewrites the link. Without this, each would be a step for the Back button.
-const pushState = history.pushState.bind(history);
-history.pushState = (state, title, url) =>
-  new URL(url, location.href).pathname === location.pathname
-    ? history.replaceState(state, title, url)
-    : pushState(state, title, url);
