@@ -15,8 +15,8 @@ from ..memory.memory import NOTHING
 from ..worlds.grid import Cell
 from ..worlds.paths import Paths, best_possible, sample_paths
 from ..worlds.world import Transitions, World
-from .cache import NO_CACHE, Cache
-from .experiment import Experiment, Report, silent
+from .cache import NO_CACHE, Cache, fingerprint
+from .experiment import Experiment, Report, silent, stage
 from .held_out import HeldOut, held_out_seconds, score_held_out
 from .rollout_result import ARMS, RolloutResult
 from .settings import cell, integers, number
@@ -64,17 +64,40 @@ class Trial:
 def score_repeats(
     world: World, settings: RolloutSettings, repeats: range, report: Report, cache: Cache
 ) -> list[Trial]:
-    """Only the raw arm depends on β, so all that comes before it is shared between βs."""
-    before_beta = replace(settings, beta=1, repeats=1, start=None, moves=None)
     trials = []
     for done, repeat in enumerate(repeats):
-        report(done / len(repeats))
-        reader, paths, trial = cache(_before_raw, world, before_beta, repeat, cache)
-        report((done + 0.3) / len(repeats))
-        right = raw_rollouts(reader, paths, world.n_states, settings.beta) == paths.states[1:]
-        trials.append(replace(trial, accuracy=trial.accuracy | {"raw": paths.share(right)}))
-        del reader  # a large world's should not outlive its turn
+        trials.append(_score(world, settings, repeat, stage(report, done, len(repeats)), cache))
     return trials
+
+
+def _score(
+    world: World, settings: RolloutSettings, repeat: int, report: Report, cache: Cache
+) -> Trial:
+    report(0)
+    paths = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, repeat)
+    reader, written = write_reader(world, settings, repeat, paths.actions.size, cache)
+    # Only the raw arm depends on β, so the other arms' scores are shared between βs.
+    any_beta = replace(settings, beta=1, repeats=1, start=None, moves=None)
+    key = fingerprint((_other_arms, world, any_beta, repeat))
+    trial = cache.recall(key, lambda: _other_arms(world, reader, written, paths, cache))
+    report(0.3)
+    right = raw_rollouts(reader, paths, world.n_states, settings.beta) == paths.states[1:]
+    return replace(trial, accuracy=trial.accuracy | {"raw": paths.share(right)})
+
+
+def _other_arms(
+    world: World, reader: Reader, written: Transitions, paths: Paths, cache: Cache
+) -> Trial:
+    predicted = cleanup_rollouts(reader, paths, world.n_states, world.n_actions)
+    accuracy = {
+        "cleanup": paths.share(predicted == paths.states[1:]),
+        "stay_put": paths.share(paths.states[0] == paths.states[1:]),
+        "best_possible": cache(best_possible, world, paths),
+    }
+    writes = np.zeros(world.available.shape)
+    np.add.at(writes, (written.state, written.action), written.weight)
+    errors = first_errors(paths, predicted, written, writes > 0)
+    return Trial(accuracy, paths.alive.mean(axis=1), writes, errors)
 
 
 def gather(
@@ -95,23 +118,6 @@ def gather(
         first_errors=trials[0].first_errors,
         held_out=held_out,
     )
-
-
-def _before_raw(
-    world: World, settings: RolloutSettings, repeat: int, cache: Cache
-) -> tuple[Reader, Paths, Trial]:
-    paths = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, repeat)
-    reader, written = write_reader(world, settings, repeat, paths.actions.size, cache)
-    predicted = cleanup_rollouts(reader, paths, world.n_states, world.n_actions)
-    accuracy = {
-        "cleanup": paths.share(predicted == paths.states[1:]),
-        "stay_put": paths.share(paths.states[0] == paths.states[1:]),
-        "best_possible": cache(best_possible, world, paths),
-    }
-    writes = np.zeros(world.available.shape)
-    np.add.at(writes, (written.state, written.action), written.weight)
-    errors = first_errors(paths, predicted, written, writes > 0)
-    return reader, paths, Trial(accuracy, paths.alive.mean(axis=1), writes, errors)
 
 
 def true_paths(world: World, count: int, horizon: int, seed: int, repeat: int) -> Paths:

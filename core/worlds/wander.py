@@ -26,10 +26,8 @@ def _plain_walk(world: World, start: int, choices: Floats) -> Transitions:
     """Where every action is on offer and has one outcome, as on most grids."""
     actions = (choices * world.n_actions).astype(int)
     successor = world.successor.tolist()  # a loop reads lists many times faster than arrays
-    visited = [start]
-    for action in actions.tolist():
-        visited.append(successor[visited[-1]][action])
-    states = np.array(visited)
+    here = start
+    states = np.array([start] + [here := successor[here][action] for action in actions.tolist()])
     return Transitions(states[:-1], actions, states[1:], np.ones(len(actions)))
 
 

@@ -12,7 +12,8 @@ from core.errors import InputError
 from core.experiments.cache import Cache
 from core.experiments.experiment import Report, silent
 from core.experiments.rollout_result import RolloutResult
-from core.experiments.rollouts import RolloutSettings, gather, run_rollouts, score_repeats
+from core.experiments.rollouts import RolloutSettings, Trial, gather, run_rollouts, score_repeats
+from core.experiments.trace import Trace, trace_rollout
 from core.worlds.world import World
 
 from .profile import PROFILE
@@ -21,11 +22,18 @@ from .worker import Worker
 LANE_SECONDS = 0.4  # slower work goes to the job pool
 
 # One in each process. It is apart from the results, so that slider traffic evicts no network.
-STAGES = Cache(PROFILE.cache_bytes // 4)
+STAGES = Cache(PROFILE.stage_bytes // max(PROFILE.lanes, 1))
 
 
 def with_stages(function: Callable[..., Any], args: tuple[Any, ...], report: Report) -> Any:
     return function(*args, report, STAGES)
+
+
+def score_and_trace(
+    world: World, settings: RolloutSettings, seeds: range, report: Report, cache: Cache
+) -> tuple[list[Trial], Trace]:
+    trials = score_repeats(world, settings, seeds, report, cache)
+    return trials, trace_rollout(world, settings, report, cache)
 
 
 class Lanes:
@@ -50,17 +58,23 @@ class Lanes:
             raise InputError(value)
         return value
 
-    def rollouts(self, visitor: int, world: World, settings: RolloutSettings) -> RolloutResult:
-        """What `run_rollouts` gives, with the seeds shared between two lanes where that helps."""
+    def rollouts(
+        self, visitor: int, world: World, settings: RolloutSettings
+    ) -> tuple[RolloutResult, Trace | None]:
+        """What `run_rollouts` gives, with the seeds shared between two lanes where that helps.
+
+        The lane with fewer seeds then also traces the rollout to be played, which saves queueing
+        for it a second time.
+        """
         if not self._workers or settings.repeats == 1 or world.log is not None:
-            return self.run(visitor, run_rollouts, world, settings)
-        half, seeds = (settings.repeats + 1) // 2, range(settings.repeats)
+            return self.run(visitor, run_rollouts, world, settings), None
+        half, seeds = settings.repeats // 2, range(settings.repeats)
         with ThreadPoolExecutor(1) as helper:
             rest = helper.submit(
                 self.run, visitor + 1, score_repeats, world, settings, seeds[half:]
             )
-            first = self.run(visitor, score_repeats, world, settings, seeds[:half])
-        return gather(world, settings, first + rest.result(), held_out=None)  # only logs have one
+            first, trace = self.run(visitor, score_and_trace, world, settings, seeds[:half])
+        return gather(world, settings, first + rest.result(), held_out=None), trace
 
 
 LANES = Lanes(PROFILE.lanes)

@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 0.7  # how long a page waits for a job before it shows progre
 POLL_SECONDS = 0.5
 QUEUED_POLL_SECONDS = 2.0  # a long queue would otherwise keep the server busy asking
 
-RESULTS = Cache(PROFILE.cache_bytes * 3 // 4)
+RESULTS = Cache(PROFILE.result_bytes)
 POOL = Pool(PROFILE.workers, RESULTS)
 
 threadpool_limits(1)  # visitors already run side by side, and the matrices are small

@@ -82,11 +82,11 @@ def _send(pipe: BinaryIO, message: Any) -> None:
     pipe.flush()
 
 
-def _step_back() -> None:
-    """Long jobs get only the time that pages and sliders leave."""
+def _step_back(background: bool) -> None:
+    """The server goes first, since everything passes through it. Long jobs get what is left."""
     if hasattr(os, "nice"):
-        os.nice(19)
-    if sys.platform == "linux":
+        os.nice(19 if background else 5)
+    if background and sys.platform == "linux":
         with suppress(OSError):  # a sandbox may forbid it
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
@@ -119,8 +119,7 @@ def _serve(orders: BinaryIO, answers: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "True":
-        _step_back()
+    _step_back(sys.argv[1] == "True")
     sys.meta_path.insert(0, _WithoutDataFrames())
     _answers, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the pipe
     try:

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from core import Grid, RolloutSettings, grid_world, read_world, run_rollouts
+from core.experiments.cache import Cache
+from core.experiments.trace import trace_rollout
 from pages.ui.lanes import Lanes
 
 WORLDS = {
@@ -20,4 +24,16 @@ def test_lanes_give_what_one_process_gives(lanes, name, repeats):
     settings = RolloutSettings(dim=32, repeats=repeats, rollouts=50, seed=4)
     expected = run_rollouts(WORLDS[name], settings).summary()
     assert ("held_out" in expected) == (name == "log")
-    assert lanes.rollouts(1, WORLDS[name], settings).summary() == expected
+    result, trace = lanes.rollouts(1, WORLDS[name], settings)
+    assert result.summary() == expected
+    assert trace is None or trace.raw == trace_rollout(WORLDS[name], settings).raw
+
+
+def test_a_move_of_beta_writes_and_cleans_up_nothing_again(monkeypatch):
+    cache, settings = Cache(2**22), RolloutSettings(dim=32, rollouts=50)
+    expected = run_rollouts(WORLDS["grid"], replace(settings, beta=12)).summary()
+    run_rollouts(WORLDS["grid"], settings, cache=cache)
+    for work in ("writing.write_counts", "rollouts.cleanup_rollouts", "rollouts.sample_paths"):
+        monkeypatch.setattr(f"core.experiments.{work}", None)
+    again = run_rollouts(WORLDS["grid"], replace(settings, beta=12), cache=cache)
+    assert again.summary() == expected

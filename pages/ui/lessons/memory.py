@@ -54,9 +54,15 @@ def cells_of(world: World, states: Any) -> Any:
 
 def rollouts(visit: Visit, world: World, settings: RolloutSettings) -> RolloutResult:
     check_room(world, settings.dim)
-    settings = replace(settings, start=None, moves=None)  # steering changes no score
-    in_lane = partial(LANES.rollouts, visit.session.number, world, settings)
-    return _slide(visit, run_rollouts, world, settings, rollout_seconds(world, settings), in_lane)
+
+    def in_lane() -> RolloutResult:
+        result, trace = LANES.rollouts(visit.session.number, world, settings)
+        if trace:
+            RESULTS.put(fingerprint((trace_rollout, world, settings)), trace)
+        return result
+
+    scored = replace(settings, start=None, moves=None)  # steering changes no score
+    return _slide(visit, run_rollouts, world, scored, rollout_seconds(world, scored), in_lane)
 
 
 def traced(visit: Visit, world: World, settings: RolloutSettings) -> Trace:

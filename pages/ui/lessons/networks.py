@@ -25,6 +25,7 @@ from core.worlds.world import World
 from .. import figures as fig
 from ..text import percent
 from ..visit import Visit
+from ..work import RESULTS
 
 WORLDS = ("world-a", "world-b", "walled-5x5", "maze")
 TRAINING = ("task", "model", "hidden", "steps", "seed")
@@ -36,12 +37,12 @@ _SIGNS = dict(zip(MOVES, "↑↓←→", strict=True))
 
 def trained(visit: Visit, world: World, settings: TrainSettings, keep: str = "training") -> Trained:
     """The network for these settings. Until it is ready, the view shows its loss falling."""
-    settings = training_settings(world, settings)
+    settings = RESULTS(training_settings, world, settings)  # both build the task, which is slow
     return visit.compute(
         run_training,
         world,
         settings,
-        seconds=max(training_seconds(world, settings), 0.3),  # never in the page's thread
+        seconds=max(RESULTS(training_seconds, world, settings), 0.3),  # never in the page's thread
         label=f"Training the {MODEL_NAMES[settings.model]}",
         keep=keep,
         partial=lambda curve: visit.figure("training", loss_chart(curve, settings.steps)),
@@ -79,7 +80,7 @@ def button(label: str, action: Callable[[], None]) -> None:
 
 def _is_possible(world: World, settings: TrainSettings) -> bool:
     try:
-        training_settings(world, settings)
+        RESULTS(training_settings, world, settings)
     except InputError:
         return False
     return True
