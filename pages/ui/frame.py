@@ -40,8 +40,6 @@ def show(lesson: Lesson) -> None:
     write_address(visit)
     load_library(session.mode)
     embedded = session.mode == "embed"
-    if session.mode:
-        st.set_page_config(initial_sidebar_state="collapsed")
 
     if not embedded:
         st.title(lesson.question, anchor=False)

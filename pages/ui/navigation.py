@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from .session import current_session
+
 APP_NAME = "World Model Lab"
 CONTENTS = {
     "Start": {"home": "Home", "draw": "Draw a world"},
@@ -40,7 +42,8 @@ def page(path: str) -> Any:
 
 
 def run_current_page() -> None:
-    sidebar: Any = "collapsed" if "mode" in st.query_params else 230  # pixels
+    bare = current_session().mode or "mode" in st.query_params  # the link is not read yet
+    sidebar: Any = "collapsed" if bare else 230  # pixels
     st.set_page_config(layout="wide", initial_sidebar_state=sidebar)
     menu = {group: list(map(page, paths)) for group, paths in CONTENTS.items()}
     current = st.navigation(menu, expanded=True)

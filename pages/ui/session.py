@@ -46,6 +46,10 @@ class Session:
             for old in logs[:-1]:  # an imported log can be large, so only the latest is kept
                 self.undo.remove(old)
             self.drawing = source
+        self.use_drawing()
+
+    def use_drawing(self) -> None:
+        """Have the memory pages show the visitor's own world, and not a preset."""
         self.worlds["memory"] = MINE
 
 

@@ -15,7 +15,7 @@ WORLDS = {
 
 @pytest.fixture(scope="module", params=[0, 2])
 def lanes(request):
-    return Lanes(request.param)
+    return request.param, Lanes(request.param)
 
 
 @pytest.mark.parametrize("repeats", [1, 3])
@@ -24,8 +24,10 @@ def test_lanes_give_what_one_process_gives(lanes, name, repeats):
     settings = RolloutSettings(dim=32, repeats=repeats, rollouts=50, seed=4)
     expected = run_rollouts(WORLDS[name], settings).summary()
     assert ("held_out" in expected) == (name == "log")
-    result, trace = lanes.rollouts(1, WORLDS[name], settings)
+    count, running = lanes
+    result, trace = running.rollouts(1, WORLDS[name], settings)
     assert result.summary() == expected
+    assert (trace is not None) == (count == 2 and repeats == 3 and name == "grid")
     assert trace is None or trace.raw == trace_rollout(WORLDS[name], settings).raw
 
 

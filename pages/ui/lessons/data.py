@@ -23,7 +23,6 @@ from .. import figures as fig
 from ..controls import bound, control, menu
 from ..navigation import page
 from ..profile import MB, PROFILE
-from ..session import MINE
 from ..share import world_download
 from ..text import count, plain
 from ..visit import Visit
@@ -281,7 +280,7 @@ def _use(visit: Visit, reading: Reading, world: World | None) -> None:
             on_click=lambda: session.notes.update({"data-use": True}),
         )
         if in_use:
-            session.worlds["memory"] = MINE
+            session.use_drawing()
             st.page_link(page("rollouts"), label="Open it in Rollouts →")
             world_download(visit, "save-world")
         if draft.kind:

@@ -19,7 +19,7 @@ from core.worlds.world import World
 from .. import figures as fig
 from ..controls import bound, choose, menu
 from ..navigation import page
-from ..session import DEFAULT_WORLD, MINE, Session
+from ..session import DEFAULT_WORLD, Session
 from ..share import world_download
 from ..text import count, percent, plain
 from ..visit import Visit
@@ -30,7 +30,7 @@ MAX_FILE_MB = 1  # a map is far smaller; logs open on their own page
 
 def editor(visit: Visit) -> None:
     session = visit.session
-    visit.set_world(MINE)  # so that the memory pages go on with what is shown here
+    session.use_drawing()
     try:
         world, problem = visit.world, ""
     except InputError as error:

@@ -100,7 +100,9 @@ def read(visit: Visit) -> None:
     visit.figure(
         "read",
         *reading_boards(played, settings, click),
-        players=[GamePlayer("Move", ticks, start, True, rest, notes.get("othello-clicks", 0))],
+        players=[
+            GamePlayer("Move", ticks, start, on_rest=rest, clicks=notes.get("othello-clicks", 0))
+        ],
         actions={"Play from the start": lambda _: restart(turn=0), "Another game": another},
     )
     others = " and ".join(

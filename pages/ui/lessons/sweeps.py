@@ -120,7 +120,8 @@ def _player(visit: Visit, name: str, values: tuple[Any, ...]) -> Player:
 
     current = getattr(visit.settings, name)
     start = values.index(current) if current in values else len(values) // 2
-    return Player(f"{AXES[name]} =", [_name(value) for value in values], start, False, keep)
+    ticks = [_name(value) for value in values]
+    return Player(f"{AXES[name]} =", ticks, start, play=False, on_rest=keep)
 
 
 def _overview(

@@ -266,14 +266,15 @@ def coherent(visit: Visit) -> None:
     ]
     visit.figure("coherent", *panels)
     narrow, broad = (estimate.mean for estimate in arrivals)
+    apart = broad - narrow > 0.1
     moral = "Good predictions on familiar ground are no proof of a whole map."
-    if broad - narrow <= 0.1:
+    if not apart:
         moral = "At this rate, the test can hardly tell them apart."
     _close(
         visit,
         f"Now force a wrong turn on {rate:.0%} of the moves. Which network still arrives?",
         ("Both about equally", "Mainly the one that saw stray paths"),
-        int(broad - narrow > 0.1),
+        int(apart),
         f"The shortest-path network completes {percent(narrow)} of its trips and the other "
         f"{percent(broad)}. {moral}",
         "coherence",
