@@ -196,8 +196,8 @@ def describe(world: World) -> str:
         parts.append("The wanderer starts anywhere.")
         if lost:
             parts.append(
-                f"Crosses mark {count(lost, 'cell')} cut off from the rest: it stays in the region "
-                "where it lands, yet every region is scored. Paint a start to choose one."
+                f"Crosses mark {count(lost, 'cell')} cut off from the rest: it cannot walk between "
+                "regions, yet every region is scored. Paint a start to choose one."
             )
     elif lost:
         parts.append(f"Crosses mark {count(lost, 'cell')} out of its reach, which no score counts.")

@@ -185,7 +185,7 @@ _BECAUSE = {
 }
 _REMEDIES = {
     "never_written": "More wandering would help most; more dimensions cannot.",
-    "cut_off": "Walls cut this world in parts, and a wanderer cannot leave the one it lands in.",
+    "cut_off": "Walls cut this world in parts, and a wanderer cannot walk from one to another.",
     "interference": "More dimensions would help most.",
     "chance": "No memory can remove chance.",
 }

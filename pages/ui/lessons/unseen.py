@@ -63,7 +63,7 @@ def cells(visit: Visit) -> None:
     ]
     visit.figure("cells", *boards)
     structured, random, maps = (percent(scored.accuracy[method].mean()) for method in TITLES)
-    bumps = " One operator does the same everywhere, so it gets a bump right only by luck."
+    bumps = " One operator does the same everywhere, so it cannot tell a bump from a step."
     visit.say(
         f"From {count(len(trained), 'training cell')}, structured codes predict {structured} of "
         f"the moves from all other cells, random codes {random} and per-state maps {maps}. Blind "
