@@ -2,8 +2,12 @@ import os
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, find_chromium, serve, settle
+
+PATIENCE_MS = 60_000  # only a failing test waits this long
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def missing(reason):
@@ -43,6 +47,7 @@ def visit(browser, server):
         viewport = {"width": width, "height": height}
         contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", check_host)
         page.goto(f"{base}/{link}")

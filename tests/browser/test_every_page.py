@@ -38,7 +38,7 @@ def test_a_cold_deep_link_opens_with_the_menu_and_takes_the_first_click(visit, p
         expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(TITLES))
         expect(page.get_by_test_id("stException")).to_have_count(0)
         page.get_by_role("button", name="Share").click()
-        expect(page.get_by_alt_text("QR code of the link")).to_be_visible(timeout=30_000)
+        expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
 
 
 @pytest.mark.parametrize(

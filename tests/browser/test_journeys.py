@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 
-expect.set_options(timeout=60_000)
 PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
 GUESSES = ("Almost always right", "Just as well", "As if in the east", "Mainly the one that saw")
 

@@ -8,7 +8,6 @@ from core.worlds.grid import Grid
 from core.worlds.world_file import from_text
 
 BLANK = f"draw?world={encode_world(Grid(('.......',) * 4))}"
-expect.set_options(timeout=30_000)
 
 
 def point(page, row, col):

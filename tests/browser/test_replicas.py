@@ -33,10 +33,10 @@ def test_a_reload_brings_the_work_back_after_a_replica_is_lost(visit, need, tmp_
                 return int(page.evaluate(ask).rpartition(":")[2])
 
             page.locator(".wm-paintable").click()
-            expect(page).to_have_url(re.compile(r"world=z\."), timeout=30_000)
+            expect(page).to_have_url(re.compile(r"world=z\."))
             page.get_by_role("link", name="Rollouts", exact=True).click()
             page.locator('input[aria-label="Sharpness β"]').press("End")
-            expect(page).to_have_url(re.compile("beta=50"), timeout=30_000)
+            expect(page).to_have_url(re.compile("beta=50"))
             settle(page)
             before, (pinned,) = page.locator(".wm-say").inner_text(), {replica() for _ in range(8)}
             assert "of 320 transitions" in before
