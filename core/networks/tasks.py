@@ -129,7 +129,7 @@ def _walkable(world: World) -> Grid:
         raise InputError("A network here learns from walks on a grid, and a log has no grid.")
     rows = tuple(row.replace(HOLE, WALL).replace(GOAL, WALL) for row in world.grid.rows)
     grid = replace(world.grid, rows=rows)
-    world = grid_world(grid)
+    world = world if grid == world.grid else grid_world(grid)
     usable = world.reachable & (np.bincount(world.regions)[world.regions] > 1)
     if not usable.any():
         raise InputError(

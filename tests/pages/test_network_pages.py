@@ -109,3 +109,12 @@ def test_a_transformers_edit_says_what_it_touches(open_page):
 
 def test_an_open_floor_with_no_start_is_blamed_and_not_the_network(open_page):
     assert "little to learn" in open_page("train", world="open-9x9", steps=1).messages
+
+
+def test_a_world_too_large_to_train_on_is_refused_without_new_work_on_each_run(
+    open_page, monkeypatch
+):
+    page = open_page("train", world=encode_world(Grid(("." * 20,) * 15 + ("H" * 20,))))
+    assert "300 cells to walk on" in page.messages
+    monkeypatch.setattr("core.networks.tasks.grid_world", None)
+    assert "300 cells to walk on" in page.run().messages

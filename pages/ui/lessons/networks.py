@@ -37,7 +37,10 @@ _SIGNS = dict(zip(MOVES, "↑↓←→", strict=True))
 
 def trained(visit: Visit, world: World, settings: TrainSettings, keep: str = "training") -> Trained:
     """The network for these settings. Until it is ready, the view shows its loss falling."""
-    settings = RESULTS(training_settings, world, settings)  # both build the task, which is slow
+    resolved = RESULTS(_settings_or_refusal, world, settings)
+    if isinstance(resolved, str):
+        raise InputError(resolved)
+    settings = resolved
     return visit.compute(
         run_training,
         world,
@@ -78,12 +81,16 @@ def button(label: str, action: Callable[[], None]) -> None:
     st.container(horizontal=True).button(label, on_click=action)  # as wide as its label
 
 
-def _is_possible(world: World, settings: TrainSettings) -> bool:
+def _settings_or_refusal(world: World, settings: TrainSettings) -> TrainSettings | str:
+    """Building the task is slow on a large world, so a refusal is worth caching too."""
     try:
-        RESULTS(training_settings, world, settings)
-    except InputError:
-        return False
-    return True
+        return training_settings(world, settings)
+    except InputError as error:
+        return str(error)
+
+
+def _is_possible(world: World, settings: TrainSettings) -> bool:
+    return not isinstance(RESULTS(_settings_or_refusal, world, settings), str)
 
 
 def loss_chart(curve: LossCurve, steps: int | None = None, title: str = "") -> fig.Panel:
