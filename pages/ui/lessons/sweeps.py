@@ -24,7 +24,6 @@ from core.experiments.sweeps import (
     swept_dims,
     varied_settings,
 )
-from core.experiments.writing import DIMS
 from core.worlds.world import World
 
 from .. import figures as fig
@@ -228,13 +227,13 @@ def variations(visit: Visit) -> None:
     results = variations_result(visit).results
     lines = [(*look, results[name]) for name, look in VARIATIONS.items()]
     visit.figure("variations", *(_arm_chart(visit.world, arm, lines) for arm in ("cleanup", "raw")))
-    crowded = results["gaussian_count"].final("cleanup") > 0.9
+    finals = [result.final("cleanup") for result in results.values()]
     plain, unitary, once, both = (percent(results[name].final("cleanup")) for name in VARIATIONS)
     visit.say(
         f"At step {lines[0][2].final_step}, cleanup scores {plain} as written, {unitary} with "
         f"unitary keys, {once} when each transition is written once, and {both} with both."
-        + " Lower D to pull them apart."
-        * (crowded and visit.settings.dim > DIMS[0])
+        + " At this D the memory has room to spare, so neither change has much to mend."
+        * (min(finals) > 0.9)
     )
     visit.note(
         "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move "
