@@ -8,9 +8,9 @@ from ..arrays import stream
 from ..evidence.detours import Drives, drive_trip, legal_part
 from ..evidence.failures import Failure, merged_states, split_state
 from ..networks.navigation import END, NO_ROUTE, Navigation, Navigator
-from .coherence import CoherenceSettings
+from .coherence import RATES, CoherenceSettings
 from .coverage import CoverageSettings
-from .settings import cell, choice, integers
+from .settings import cell, choice, integers, number
 
 MOST_TURNS = 40
 
@@ -30,6 +30,10 @@ class TripSettings(CoherenceSettings, CoverageSettings):
     trained_on: str = choice(
         "shortest", {"shortest": "Shortest paths", "broad": "Broader routes"},
         "Network", "Which of the two networks to search for a failure.",
+    )  # fmt: skip
+    detours: float = number(
+        0.5, 0.0, 0.75, "Detours", "The share of moves forced off course, in the pictures.",
+        RATES, percent=True,
     )  # fmt: skip
 
 

@@ -115,3 +115,12 @@ def test_what_is_open_follows_a_slider(visit):
     expect(page.get_by_test_id("stCode")).to_contain_text("RolloutSettings")
     slider(page, "Dimensions D").press("Home")
     expect(page.get_by_test_id("stCode")).to_contain_text("dim=8,")
+
+
+def test_the_detour_scrubber_moves_the_sentence_and_survives_a_reload(visit):
+    page = visit("coherence?steps=30&hidden=16")
+    page.get_by_role("button", name="One step back").click()
+    expect(page.locator(".wm-say")).to_contain_text("With 40% of the moves")
+    expect(page).to_have_url(re.compile(r"detours=0\.4"))
+    page.reload()
+    expect(page.locator(".wm-player span")).to_have_text("Detours 40%")

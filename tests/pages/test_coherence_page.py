@@ -3,6 +3,7 @@ import pytest
 from core.experiments.coherence import RATES, CoherenceSettings, run_coherence
 from core.worlds.grid import Grid
 from core.worlds.presets import preset
+from pages.ui.text import percent
 
 QUICK = {"steps": 30, "hidden": 16}
 
@@ -34,3 +35,15 @@ def test_a_slippery_world_is_refused_with_an_offer(open_page):
     page = open_page("coherence", world="frozen-lake", **QUICK)
     assert "Set slip to 0" in page.messages
     assert page.click("offer-view").figures
+
+
+@pytest.mark.parametrize(("asked", "shown"), [(0, 0), (0.2, 0.2), (0.72, 0.75)])
+def test_the_sentence_follows_the_detour_rate_of_the_link(open_page, asked, shown):
+    page = open_page("coherence", detours=asked, **QUICK)
+    scores = run_coherence(preset("open-5x5"), CoherenceSettings(coverage=0, **QUICK)).scores
+    assert (
+        f"With {shown:.0%} of the moves turned into detours, the shortest-path network completes "
+        f"{percent(scores.valid(shown).mean)} "
+    ) in page.text
+    page = open_page("coherence", view="map", detours=asked, **QUICK)
+    assert f"trips with {shown:.0%} detours" in page.text

@@ -33,7 +33,6 @@ from ..visit import Visit
 
 MOST_CELLS = 400  # beyond this, the cell probe makes a worker too large
 TELLING_RATE = 0.5
-DETOUR_PLAYER = Player("Detours", [f"{rate:.0%}" for rate in RATES], RATES.index(TELLING_RATE))
 REFERENCES = {
     "true_world": ("True world", "truth"),
     "moved_wall": ("One wall off", "baseline"),
@@ -115,6 +114,19 @@ def _bar(name: str, concept: str, estimate: Estimate, gap: bool = False) -> fig.
     return fig.bar(name, concept, estimate.mean, estimate.interval, gap)
 
 
+def detour_rate(visit: Visit) -> float:
+    """The measured rate that is nearest to the setting, which a link may put between two."""
+    return min(RATES, key=lambda rate: abs(rate - visit.settings.detours))
+
+
+def detour_player(visit: Visit) -> Player:
+    def keep(position: int) -> None:
+        visit.set(detours=RATES[int(position) % len(RATES)])
+
+    ticks = [f"{rate:.0%}" for rate in RATES]
+    return Player("Detours", ticks, RATES.index(detour_rate(visit)), on_rest=keep)
+
+
 def detour_chart(networks: Sequence[Trained], cursor: Frames | None = None) -> fig.Panel:
     curves = [fig.line("True world", "ceiling", RATES, [1] * len(RATES))]
     for network in networks:
@@ -145,15 +157,16 @@ def detours(visit: Visit) -> None:
     bars = fig.bars(
         "The usual test, and a harder one", Frames(list(map(at, RATES))), fig.share_axis("")
     )
-    visit.figure("detours", detour_chart(networks, Frames(RATES)), bars, players=[DETOUR_PLAYER])
+    chart, chosen = detour_chart(networks, Frames(RATES)), detour_rate(visit)
+    visit.figure("detours", chart, bars, players=[detour_player(visit)])
 
     own = dict.fromkeys(told(network.scores.measures["next_token"]) for network in networks)
-    pushed = [told(network.scores.valid(TELLING_RATE)) for network in networks]
+    pushed = [told(network.scores.valid(chosen)) for network in networks]
     visit.say(
         f"On their own routes, the two networks predict a legal move {' and '.join(own)} of the "
-        f"time. With half the moves turned into detours, the shortest-path network completes "
-        f"{pushed[0]} of its trips, and the one with {broad.name.lower()} completes {pushed[1]}. "
-        + " ".join(filter(None, map(_usual_failure, networks)))
+        f"time. With {chosen:.0%} of the moves turned into detours, the shortest-path network "
+        f"completes {pushed[0]} of its trips, and the one with {broad.name.lower()} completes "
+        f"{pushed[1]}. " + " ".join(filter(None, (_usual_failure(n, chosen) for n in networks)))
     )
     small_print(
         visit,
@@ -172,8 +185,8 @@ _FAILURES = {
 }
 
 
-def _usual_failure(network: Trained) -> str:
-    outcomes = network.scores.outcomes[TELLING_RATE]
+def _usual_failure(network: Trained, rate: float) -> str:
+    outcomes = network.scores.outcomes[rate]
     usual = max(_FAILURES, key=lambda name: outcomes[name].mean or 0)
     if (outcomes[usual].mean or 0) < 0.1:
         return ""

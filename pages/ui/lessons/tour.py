@@ -31,6 +31,7 @@ from ..text import change, percent
 from ..tries import ask, judged
 from ..visit import Visit
 from . import edit, networks, probe
+from .coherence import detour_rate
 from .memory import need_grid, rollouts, traced
 from .rollouts import arm_line, track
 
@@ -251,7 +252,7 @@ def coherent(visit: Visit) -> None:
     jobs = _navigators(visit)
     visit.wait(jobs, "Training two networks")
     both = list(zip(NAVIGATORS.values(), (job.result.scores for job in jobs), strict=True))
-    rate = min(both[0][1].outcomes, key=lambda known: abs(known - visit.settings.detours))
+    rate = detour_rate(visit)
     tests = {"The next move is legal": [scores.measures["next_token"] for _, scores in both]}
     arrivals = [scores.valid(rate) for _, scores in both]
     if _guessed(visit):

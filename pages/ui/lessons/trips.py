@@ -29,7 +29,7 @@ from ..controls import bound, choose
 from ..figures import Frames
 from ..text import count, percent
 from ..visit import Visit
-from .coherence import DETOUR_PLAYER, TELLING_RATE, Trained, both, small_print, task_of
+from .coherence import Trained, both, detour_player, detour_rate, small_print, task_of
 from .memory import ARROWS
 
 STEPS = np.array(OFFSETS)
@@ -163,11 +163,12 @@ def believed_maps(visit: Visit) -> None:
                 size=BOARD_SIZE,
             )
         )
-    visit.figure("maps", *boards, players=[DETOUR_PLAYER])
-    narrow, broad = (_mistakes(network.scores.maps[TELLING_RATE]) for network in networks)
+    visit.figure("maps", *boards, players=[detour_player(visit)])
+    chosen = detour_rate(visit)
+    narrow, broad = (_mistakes(network.scores.maps[chosen]) for network in networks)
     visit.say(
-        f"In {ROUTES} trips with 50% detours, the shortest-path network makes {narrow}. The one "
-        f"with {networks[1].name.lower()} makes {broad}."
+        f"In {ROUTES} trips with {chosen:.0%} detours, the shortest-path network makes {narrow}. "
+        f"The one with {networks[1].name.lower()} makes {broad}."
     )
     small_print(
         visit,
