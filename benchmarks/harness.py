@@ -18,7 +18,8 @@ import psutil
 ROOT = Path(__file__).resolve().parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 SETTLED = """() => document.querySelector(".stApp")?.dataset.testScriptState === "notRunning"
-  && !document.querySelector("[class*=st-key-progress-], [data-stale=true]")"""
+  && !document.querySelector("[class*=st-key-progress-], [data-stale=true]")
+  && !document.querySelector("[data-testid=stSkeleton], wm-figure:empty")"""
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def chromium() -> Iterator[Any]:
 
 
 def settle(page: Any, seconds: float = 180) -> None:
-    """Wait until the page has run and its jobs are done, and stays that way."""
+    """Wait until the page has run, its jobs are done and its figures drawn, and stays that way."""
     page.wait_for_selector(".st-key-stage", state="attached", timeout=1000 * seconds)
     for _ in range(2):
         page.wait_for_function(SETTLED, timeout=1000 * seconds)

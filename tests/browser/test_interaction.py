@@ -27,7 +27,7 @@ def test_a_slider_redraws_the_chart_and_adds_no_history(visit):
     before = raw.get_attribute("points")
     slider(page, "Sharpness β").press("End")
     expect(page.locator(".wm-say")).to_contain_text("all 32 steps without")
-    assert raw.get_attribute("points") != before
+    expect(raw).not_to_have_attribute("points", before)
     expect(page).to_have_url(re.compile("beta=50"))
     assert page.evaluate("history.length") == pages
 
