@@ -1,3 +1,4 @@
+import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from core.experiments.coherence import COHERENCE
 from core.experiments.coverage import COVERAGE
 from core.experiments.trips import TripSettings

@@ -1,3 +1,4 @@
+import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from pages.ui.frame import show
 from pages.ui.lesson import Lesson, TryThis, View
 from pages.ui.lessons import data

@@ -1,3 +1,4 @@
+import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from core.experiments.editing import EDIT, EditSettings
 from core.experiments.published_networks import ARTICLE_RIDGE
 from pages.ui.frame import show

@@ -1,3 +1,4 @@
+import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from core.experiments.othello import OTHELLO
 from core.experiments.othello_game import OTHELLO_GAME
 from core.experiments.othello_settings import OthelloSettings

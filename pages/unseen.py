@@ -1,3 +1,4 @@
+import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from core.experiments.order import ORDER
 from core.experiments.unseen import GENERALIZE, KERNEL, UnseenSettings
 from pages.ui.frame import show
