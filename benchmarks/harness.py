@@ -59,9 +59,9 @@ def wait_until_healthy(url: str) -> None:
 
 @contextmanager
 def serve(
-    script: Path = ROOT / "app.py", log: IO[Any] | None = None, **env: str
+    script: Path = ROOT / "app.py", log: IO[Any] | None = None, port: int = 0, **env: str
 ) -> Iterator[Server]:
-    port = free_port()
+    port = port or free_port()
     command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.headless=true"]
     command += ["--server.address=127.0.0.1", f"--server.port={port}"]
     process = subprocess.Popen(

@@ -21,7 +21,10 @@ _MOUNT = """export default ({ parentElement, data, setStateValue }) => {
   figure.input = { data: data.figure, send: (events) => setStateValue("events", events) };
   figure.update?.();
 }"""
-_START = """export default ({ data }) => { document.documentElement.dataset.wmMode = data.mode; }"""
+_START = """export default ({ data, setStateValue }) => {
+  document.documentElement.dataset.wmMode = data.mode;
+  document.querySelector(".stApp").runAgain = () => setStateValue("asked", Date.now());
+}"""
 
 
 @dataclass(frozen=True)
