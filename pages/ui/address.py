@@ -23,6 +23,7 @@ def read_address(visit: Visit) -> None:
     lesson, session = visit.lesson, visit.session
     if session.page == lesson.path:
         return
+    session.errands.resume()
     parameters = st.query_params.to_dict()
     link = decode_link(parameters, lesson.settings)
     if "v" in parameters:  # a whole link: what it leaves out is the default
@@ -46,7 +47,7 @@ def read_address(visit: Visit) -> None:
 
     def choose(name: str, text: str, allowed: tuple[str, ...]) -> bool:
         if text not in allowed:
-            options = f" It can be {', '.join(allowed)}." if allowed else ""
+            options = f" Its choices are: {', '.join(allowed)}." if allowed else ""
             link.problems.append(f"The link's {name} {quoted(text)} is unknown.{options}")
         return text in allowed
 

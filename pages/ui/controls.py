@@ -131,10 +131,7 @@ def control_row(visit: Visit, names: Sequence[str], key: str) -> None:
 
 def _apply(visit: Visit, drafts: dict[str, Any]) -> None:
     visit.set(**{name: drafts[name] for name in visit.lesson.staged if name in drafts})
-    errands = visit.session.errands
-    errands.restart(
-        [job for key, job in errands.jobs.items() if key in errands.stopped or job.error]
-    )
+    visit.session.errands.resume()
 
 
 def world_menu(visit: Visit) -> None:

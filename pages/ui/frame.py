@@ -102,7 +102,11 @@ def guarded(visit: Visit, key: str) -> Iterator[None]:
     try:
         yield
     except Waiting as waiting:
-        show_waiting(visit.session.errands, waiting, key)
+        if key != "view":
+            waiting.draw = None  # the stage already shows what there is so far
+        leads = key == "view" and visit.take_lead("waiting")
+        with st.container(key="lead-waiting" if leads else f"waiting-{key}"):
+            show_waiting(visit.session.errands, waiting, key)
         _offer_world(visit, key, when=any(job.error for job in waiting.jobs))
     except InputError as error:
         st.warning(plain(str(error)))
@@ -117,19 +121,21 @@ def _offer_world(visit: Visit, key: str, when: bool) -> None:
 
 
 def _toolbar(visit: Visit) -> None:
-    lesson, views = visit.lesson, visit.session.views
+    lesson, session = visit.lesson, visit.session
+
+    def open_view(key: str) -> None:
+        session.views[lesson.path] = key
+        session.errands.resume()
+
     with st.container(horizontal=True, key="toolbar", vertical_alignment="center", gap="xsmall"):
         if len(lesson.views) > 1:
             labels = {view.key: view.label for view in lesson.views}
-            current = visit.view.key
             buttons(
                 "View",
                 labels,
                 label_visibility="collapsed",
                 wrap=False,
-                **bound(
-                    f"view-{lesson.path}", current, lambda new: views.update({lesson.path: new})
-                ),
+                **bound(f"view-{lesson.path}", visit.view.key, open_view),
             )
         if lesson.worlds is not None:
             world_menu(visit)

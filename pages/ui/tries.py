@@ -39,6 +39,7 @@ def set_up(visit: Visit, trial: TryThis) -> None:
     if lesson.worlds is not None:
         visit.set_world(trial.world or (lesson.worlds[0] if lesson.own_world else DEFAULT_WORLD))
     visit.session.views[lesson.path] = lesson.view(trial.view).key
+    visit.session.errands.resume()
 
 
 def show_tries(visit: Visit, above_stage: Any) -> None:

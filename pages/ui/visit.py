@@ -28,7 +28,7 @@ class Visit:
 
     def __init__(self, lesson: "Lesson", session: Session) -> None:
         self.lesson, self.session = lesson, session
-        self._lead_figure: str | None = None
+        self._lead: str | None = None
 
     @property
     def world_choice(self) -> str:
@@ -122,6 +122,11 @@ class Visit:
         self.wait([job], label, draw)
         return job.result
 
+    def take_lead(self, key: str) -> bool:
+        """The first to ask goes above the controls on a phone: a figure, or the wait for one."""
+        self._lead = self._lead or key
+        return key == self._lead
+
     def figure(
         self,
         key: str,
@@ -129,13 +134,13 @@ class Visit:
         players: Sequence[Player] = (),
         actions: Mapping[str, Callable[[list[int]], None]] | None = None,
         half: bool = False,
+        may_lead: bool = True,
     ) -> None:
         """Draw panels side by side, as far as they fit. Two `half` figures share a row.
 
         Each of `actions` is a button, whose callback is told where the players stand.
         """
-        self._lead_figure = self._lead_figure or key  # on a phone, it goes above the controls
-        place = ("lead-" if key == self._lead_figure else "") + ("half" if half else "full")
+        place = "lead-" * (may_lead and self.take_lead(key)) + ("half" if half else "full")
         draw_figure(
             f"{place}-{self.lesson.path}-{key}", panels, players, actions or {}, self.session.notes
         )

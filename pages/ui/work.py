@@ -95,6 +95,10 @@ class Errands:
                 self.stopped.add(job.key)
                 POOL.release(job, self.watcher)
 
+    def resume(self) -> None:
+        """Let all that was stopped, or that failed, run again when it is next asked for."""
+        self.restart([job for key, job in self.jobs.items() if key in self.stopped or job.error])
+
     def restart(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
             if not job.done:
@@ -111,8 +115,9 @@ def show_waiting(errands: Errands, waiting: Waiting, key: str) -> None:
     jobs = waiting.jobs
     failure = next((job.error for job in jobs if job.state == "failed"), None)
     if failure or any(job.key in errands.stopped for job in jobs):
-        (st.error if failure else st.info)(plain(failure or f"{waiting.label}: stopped."))
-        st.button("Run again", key=f"again-{key}", on_click=errands.restart, args=(jobs,))
+        with st.container(horizontal=True, vertical_alignment="center", key=f"halted-{key}"):
+            (st.error if failure else st.info)(plain(failure or f"{waiting.label}: stopped."))
+            st.button("Run again", key=f"again-{key}", on_click=errands.restart, args=(jobs,))
         if waiting.draw:
             waiting.draw()
         return

@@ -124,3 +124,15 @@ def test_the_detour_scrubber_moves_the_sentence_and_survives_a_reload(visit):
     expect(page).to_have_url(re.compile(r"detours=0\.4"))
     page.reload()
     expect(page.locator(".wm-player span")).to_have_text("Detours 40%")
+
+
+def test_a_disabled_button_keeps_a_readable_label(visit):
+    page = visit("data")
+    page.get_by_role("button", name="Use this world").click()
+    done = page.get_by_role("button", name="This is your world now")
+    expect(done).to_be_disabled()
+    done.blur()
+    page.mouse.move(0, 0)
+    paper = page.locator(".stApp").evaluate("e => getComputedStyle(e).backgroundColor")
+    settle(page)
+    expect(done).not_to_have_css("color", paper)

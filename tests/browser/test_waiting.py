@@ -1,5 +1,6 @@
 """What a visitor sees while the server is slow or gone, whatever the speed of the machine."""
 
+import re
 from contextlib import contextmanager
 
 import psutil
@@ -12,6 +13,9 @@ from core.worlds.grid import Grid
 
 # Estimated as too slow for a lane, so it starts the pool's first worker.
 POOLED = f"rollouts?world={encode_world(Grid(('.' * 24,) * 20))}&dim=8192&repeats=2"
+PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
+CONTROLS_ARE_AT = """(top) =>
+  Math.abs(document.querySelector(".st-key-controls").getBoundingClientRect().top - top) < 2"""
 
 
 @contextmanager
@@ -66,3 +70,55 @@ def test_a_slow_setting_shows_progress_and_can_be_stopped_and_run_again(visit):
         settle(page)
         expect(sentence).not_to_have_text(before)
         expect(page.get_by_role("button", name="Stop")).to_have_count(0)
+
+
+def test_on_a_phone_a_wait_leaves_the_controls_in_place_and_its_bar_on_screen(visit):
+    with serve() as fresh:
+        page = visit("probe?steps=20&hidden=8", base=fresh.url, **PHONE)
+        controls = page.locator(".st-key-controls")
+        controls.evaluate("e => e.scrollIntoView({ block: 'center' })")
+        top = controls.bounding_box()["y"]
+        with workers_paused(fresh):
+            page.get_by_text("Transformer", exact=True).tap()
+            expect(page.get_by_role("button", name="Stop")).to_be_in_viewport(ratio=1)
+            page.wait_for_function(CONTROLS_ARE_AT, arg=top)
+            page.get_by_role("button", name="Stop").tap()
+            expect(page.get_by_role("button", name="Run again")).to_be_in_viewport(ratio=1)
+        page.get_by_role("button", name="Run again").tap()
+        settle(page)
+        expect(page.locator(".wm-note")).to_contain_text("transformer")
+        page.wait_for_function(CONTROLS_ARE_AT, arg=top)
+
+
+def test_on_a_phone_a_refusal_of_more_settings_comes_into_view(visit):
+    page = visit("probe?steps=20&hidden=8", **PHONE)
+    page.get_by_text("More settings").tap()
+    for name in ("Hidden units", "Training steps"):
+        page.get_by_role("slider", name=name).press("End")
+        settle(page)
+    page.get_by_role("button", name="Train", exact=True).tap()
+    expect(page.get_by_role("alert").filter(has_text="would take")).to_be_in_viewport(ratio=1)
+
+
+def test_open_pages_take_their_first_input_after_a_restart(visit):
+    with serve() as first:
+        home, steered = visit("", base=first.url), visit("rollouts", base=first.url)
+        embedded = visit("rollouts?mode=embed&seed=7", base=first.url)
+        steered.get_by_role("button", name="Move up").click()
+        expect(steered).to_have_url(re.compile("moves=0&"))
+        steered.get_by_text("More settings").click()  # so that its last run was a whole one
+        settle(steered)
+    pages = home, steered, embedded
+    for page in pages:
+        expect(page.get_by_test_id("stConnectionStatus")).to_be_visible()
+    with serve(port=first.port):
+        for page in pages:
+            expect(page.get_by_test_id("stConnectionStatus")).to_have_count(0)
+            settle(page)
+        embedded.get_by_role("slider", name="Sharpness β").press("End")
+        expect(embedded).to_have_url(re.compile("seed=7&.*beta=50"))
+        expect(embedded.locator(".wm-say")).to_contain_text("all 32 steps without")
+        home.get_by_role("button", name="Still lost").click()
+        expect(home.locator(".wm-reveal")).to_contain_text("You guessed")
+        steered.get_by_role("button", name="Move left").click()
+        expect(steered).to_have_url(re.compile(r"moves=0\.2&"))  # the first is not made twice

@@ -4,8 +4,9 @@ import pytest
 
 import core
 from core.experiments.links import encode_world
+from core.experiments.training import TrainSettings, run_training
 from core.worlds.grid import Grid
-from core.worlds.presets import PRESETS
+from core.worlds.presets import PRESETS, preset
 from pages.ui.exports import inert, snippet
 from pages.ui.text import percent, plain
 
@@ -86,6 +87,40 @@ def test_stop_and_run_again(open_page, monkeypatch):
     job = next(iter(page.visit.session.errands.jobs.values()))
     page.go("draw")
     assert job.ended.wait(60) and job.state == "stopped"
+
+
+@pytest.fixture
+def stalled(monkeypatch):
+    """Jobs report one loss curve and never end."""
+    curve = run_training(preset("world-a"), TrainSettings(steps=20)).curve
+
+    def submit(job, watcher):
+        job.state, job.partial = "running", curve
+        return job
+
+    monkeypatch.setattr("pages.ui.work.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("pages.ui.work.POOL.submit", submit)
+
+
+@pytest.mark.parametrize("path", ["train", "probe", "edit"])
+def test_open_folds_do_not_draw_the_running_loss_again(open_page, stalled, path):
+    page = open_page(path).open_fold("exports").open_fold("formulas")
+    assert len(page.figures) == 1
+    assert len(page.click("stop-view").open_fold("exports").figures) == 1
+
+
+@pytest.mark.parametrize("leave", ["view", "page", "try"])
+def test_a_stop_does_not_follow_the_visitor_elsewhere(open_page, stalled, leave):
+    page = open_page("train").click("stop-view")
+    assert "stopped" in page.run().messages
+    if leave == "view":
+        page.app.segmented_control("view-train").set_value("walk")
+    elif leave == "page":
+        page.go("probe")
+    else:
+        labels = [trial.label for trial in page.visit.lesson.tries]
+        page.click(f"try-{labels.index('Walk to the wall')}").click("guess-try-0")
+    assert "stopped" not in page.run().messages and page.app.get("progress")
 
 
 def test_a_world_too_large_for_a_link_offers_its_file(open_page):

@@ -164,7 +164,8 @@ def _inputs(visit: Visit, draft: Draft) -> None:
         ),
     )
     most = PROFILE.upload_bytes // MB
-    st.file_uploader("Or upload a file", key="data-file", on_change=uploaded, max_upload_size=most)
+    label = f"Or upload a file, up to {most} MB"
+    st.file_uploader(label, key="data-file", on_change=uploaded, max_upload_size=most)
     if size := notes.pop("data-refused", None):
         st.error(f"That has {size:,} bytes; this server's limit is {most} MB.")
 

@@ -52,7 +52,7 @@ def _pickers(visit: Visit, task: Task) -> None:
         return fig.board(title, grid, *layers, caption="Tap to move", on_click=pick, size=210)
 
     boards = board(0, "The agent is here", "baseline"), board(1, "Make it believe", "target")
-    visit.figure("pick", *boards, half=True)
+    visit.figure("pick", *boards, half=True, may_lead=False)
     if not pairs:
         reset_button(visit)
 

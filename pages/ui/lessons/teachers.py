@@ -72,13 +72,14 @@ def answer_key(visit: Visit) -> None:
             answers.append(answer(visit, seed))
         except Waiting as waiting:  # go on, so that all the jobs start together
             pending += waiting.jobs
-            answers.append("Computing…")
+            answers.append("Not computed yet.")
 
     def draw() -> None:
         for number, ((stop, _), answer) in enumerate(zip(HOMEWORK, answers, strict=True), 1):
             _row(stop, seed, str(number), f"<i>{escape(answer)}</i>")
 
     if pending:
+        visit.take_lead("answers")  # the rows stay under the seed box, also while they wait
         raise Waiting(pending, f"Computing the answers for seed {seed}", draw)
     draw()
     visit.note(

@@ -2,6 +2,12 @@
 // So the paragraph that Python marks with data-arrive takes the focus and scrolls into view.
 // Its CSS animation says when it appears, which costs less than watching the whole page.
 
+function bringIntoView(target, block) {
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  // The elements around it arrive a moment later.
+  setTimeout(() => target.scrollIntoView({ block, behavior: still ? "auto" : "smooth" }), 150);
+}
+
 let lastArrival;
 document.addEventListener("animationstart", ({ target, animationName }) => {
   if (animationName === "wm-open") {
@@ -15,7 +21,10 @@ document.addEventListener("animationstart", ({ target, animationName }) => {
   if (fresh || document.activeElement === document.body) target.focus({ preventScroll: true });
   if (!fresh) return;
   const leads = ["lead", "answer"].includes(target.dataset.place); // the figure comes after it
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  // The elements around it arrive a moment later.
-  setTimeout(() => target.scrollIntoView({ block: leads ? "start" : "nearest", behavior: still ? "auto" : "smooth" }), 150);
+  bringIntoView(target, leads ? "start" : "nearest");
+});
+
+// The button of More settings is far below the result, or the refusal, that it brings.
+document.addEventListener("click", ({ target }) => {
+  if (target.closest(".st-key-apply-more-controls button")) bringIntoView(document.querySelector(".st-key-stage"), "start");
 });
