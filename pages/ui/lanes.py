@@ -50,10 +50,13 @@ class Lanes:
         with self._locks[lane]:
             if not self._workers:
                 return with_stages(function, args, silent)
-            worker = self._workers[lane]
-            if worker is None or not worker.alive:
-                worker = self._workers[lane] = Worker(background=False)
-            state, value = worker.run(with_stages, (function, args), lambda *_: True)
+            for _ in range(2):  # a lane has no "Run again", so one that dies gets a second try
+                worker = self._workers[lane]
+                if worker is None or not worker.alive:
+                    worker = self._workers[lane] = Worker(background=False)
+                state, value = worker.run(with_stages, (function, args), lambda *_: True)
+                if worker.alive:
+                    break
         if state != "done":
             raise InputError(value)
         return value

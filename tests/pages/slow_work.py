@@ -19,5 +19,12 @@ def die(report):
     os._exit(1)
 
 
+def die_once(path, report, cache):
+    if not os.path.exists(path):
+        os.mkdir(path)
+        os._exit(1)
+    return "survived"
+
+
 def refuse(report):
     raise InputError("Too large.")

@@ -6,6 +6,7 @@ from core import Grid, RolloutSettings, grid_world, read_world, run_rollouts
 from core.experiments.cache import Cache
 from core.experiments.trace import trace_rollout
 from pages.ui.lanes import Lanes
+from tests.pages.slow_work import die_once
 
 WORLDS = {
     "grid": grid_world(Grid(("..#.", "...."), slip=0.1)),
@@ -39,3 +40,7 @@ def test_a_move_of_beta_writes_and_cleans_up_nothing_again(monkeypatch):
         monkeypatch.setattr(f"core.experiments.{work}", None)
     again = run_rollouts(WORLDS["grid"], replace(settings, beta=12), cache=cache)
     assert again.summary() == expected
+
+
+def test_a_lane_that_dies_is_tried_once_more(tmp_path):
+    assert Lanes(1).run(0, die_once, str(tmp_path / "died")) == "survived"
