@@ -123,7 +123,8 @@ def scores(visit: Visit) -> None:
     found = network_in_view(visit)
     read = _chosen(visit, tuple(FEATURES) if visit.settings.baselines == "all" else MAIN)
     board = networks.sample_board(found, "Which cell is it in?", size=190)
-    visit.figure("scores", score_bars(read, "The same probe, given different things"), board)
+    visit.figure("scores", score_bars(read, "The same probe, given different things"), half=True)
+    visit.figure("sample", board, half=True)
     visit.say(verdict(read))
     if preset_name(visit.source) == "world-a":
         networks.button("Now World B, where counting is not enough →", lambda: _to_world_b(visit))

@@ -25,7 +25,8 @@ def loss(visit: Visit) -> None:
     found = network_in_view(visit)
     task, curve = found.task, found.curve
     board = networks.sample_board(found, "One walk", size=250)
-    visit.figure("loss", networks.loss_chart(curve, title="Surprise at the next token"), board)
+    visit.figure("loss", networks.loss_chart(curve, title="Surprise at the next token"), half=True)
+    visit.figure("sample", board, half=True)
     visit.say(
         f"The loss ends at {found.loss:.3f}. That is {percent(found.progress)} of the way from "
         f"blind guessing ({curve.blind:.3f}) to the floor ({curve.floor:.3f}), which is what a "
