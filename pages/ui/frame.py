@@ -36,8 +36,10 @@ def show(lesson: Lesson) -> None:
         session.destination = None
         st.switch_page(page(destination))
     visit = Visit(lesson, session)
+    arriving = session.page is None
     read_address(visit)
-    write_address(visit)
+    if not arriving:  # until web/history.js has loaded, a write costs the Back button a press
+        write_address(visit)
     load_library(session.mode)
     embedded = session.mode == "embed"
 

@@ -32,6 +32,14 @@ def test_a_slider_redraws_the_chart_and_adds_no_history(visit):
     assert page.evaluate("history.length") == pages
 
 
+def test_one_press_of_back_leaves_the_app(visit):
+    page = visit("rollouts?mode=embed")
+    slider(page, "Sharpness β").press("End")
+    expect(page).to_have_url(re.compile("beta=50"))
+    page.go_back()
+    expect(page).to_have_url("about:blank")
+
+
 def test_play_step_and_scrub_need_no_server(visit):
     page = visit("rollouts")
     sent, readout = count_messages(page), page.locator(".wm-player span")
