@@ -30,7 +30,9 @@ def read_address(visit: Visit) -> None:
         session.values.pop(lesson.group, None)
         session.views.pop(lesson.path, None)
         session.drafts.pop(lesson.group, None)
-        if has_world(visit) and "world" not in parameters and lesson.worlds is not None:
+        # The class plan's links to Home and Draw leave the world out on purpose.
+        expects_world = lesson.worlds is not None or lesson.path == "data"
+        if has_world(visit) and expects_world and "world" not in parameters:
             link.problems.append("The link holds no world. If it came with a file, open that.")
     visit.set(**link.values)
 

@@ -104,17 +104,23 @@ def test_open_pages_take_their_first_input_after_a_restart(visit):
     with serve() as first:
         home, steered = visit("", base=first.url), visit("rollouts", base=first.url)
         embedded = visit("rollouts?mode=embed&seed=7", base=first.url)
+        typed = visit("data", base=first.url)
+        typed.get_by_role("textbox", name="Type or paste").fill("S..#\n...G")
+        typed.keyboard.press("Control+Enter")
+        expect(typed).to_have_url(re.compile("example=own"))
         steered.get_by_role("button", name="Move up").click()
         expect(steered).to_have_url(re.compile("moves=0&"))
         steered.get_by_text("More settings").click()  # so that its last run was a whole one
         settle(steered)
-    pages = home, steered, embedded
+    pages = home, steered, embedded, typed
     for page in pages:
         expect(page.get_by_test_id("stConnectionStatus")).to_be_visible()
     with serve(port=first.port):
         for page in pages:
             expect(page.get_by_test_id("stConnectionStatus")).to_have_count(0)
             settle(page)
+        expect(typed.get_by_role("textbox", name="Type or paste")).to_have_value("S..#\n...G")
+        expect(typed.locator(".wm-say")).to_contain_text("7 open cells")
         embedded.get_by_role("slider", name="Sharpness β").press("End")
         expect(embedded).to_have_url(re.compile("seed=7&.*beta=50"))
         expect(embedded.locator(".wm-say")).to_contain_text("all 32 steps without")

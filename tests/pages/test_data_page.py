@@ -67,3 +67,8 @@ def test_a_large_log_offers_its_file_and_runs_on_rollouts(open_page):
     page = paste(open_page("data"), "s,a,sp\n" + rows).click("use-world")
     assert "too large for a link" in page.messages and page.app.get("download_button")
     assert page.go("rollouts", dim=64, repeats=1).visit.world.n_states == 601 and page.figures
+
+
+def test_a_link_that_could_not_hold_the_world_says_so(open_page):
+    assert "The link holds no world" in open_page("data", v=1).messages
+    assert not open_page("draw", v=1).messages  # the class plan's link

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape
+from uuid import uuid4
 
 import streamlit as st
 
@@ -146,28 +147,32 @@ def _inputs(visit: Visit, draft: Draft) -> None:
         notes[f"data-{OWN}"] = Draft(data, name)
         visit.set(example=OWN)
 
+    # A new key for each session, so that a reconnected page does not list a file that is gone.
+    uploader = notes.setdefault("data-uploader", f"data-file-{uuid4().hex}")
+
     def uploaded() -> None:
-        if file := st.session_state["data-file"]:
+        if file := st.session_state[uploader]:
             take(file.getvalue(), file.name or "file")
         elif notes.get(f"data-{OWN}", draft).name:
             del notes[f"data-{OWN}"]
 
     control(visit, "example")
-    st.text_area(
-        "Type or paste",
-        height=200,
-        placeholder="Paste here to replace the file." if draft.name else "",
-        **bound(
-            "data-text",
-            "" if draft.name else draft.data.decode(),
-            lambda text: take(text.encode(errors="replace")),
-        ),
-    )
+    _text_box(draft, lambda text: take(text.encode(errors="replace")))
     most = PROFILE.upload_bytes // MB
     label = f"Or upload a file, up to {most} MB"
-    st.file_uploader(label, key="data-file", on_change=uploaded, max_upload_size=most)
+    st.file_uploader(label, key=uploader, on_change=uploaded, max_upload_size=most)
     if size := notes.pop("data-refused", None):
         st.error(f"That has {size:,} bytes; this server's limit is {most} MB.")
+
+
+def _text_box(draft: Draft, take: Callable[[str], None]) -> None:
+    hint = "Paste here to replace the file." if draft.name else ""
+    box = partial(st.text_area, "Type or paste", height=200, placeholder=hint)
+    if draft.data or draft.name or "data-text" in st.session_state:
+        box(**bound("data-text", "" if draft.name else draft.data.decode(), take))
+    elif text := box(key="data-text", on_change=lambda: take(st.session_state["data-text"])):
+        take(text)  # the page has reconnected, and only the browser still has what was typed
+        st.rerun()
 
 
 def _picture(visit: Visit, reading: Reading) -> None:
