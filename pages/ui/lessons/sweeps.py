@@ -227,12 +227,12 @@ def variations(visit: Visit) -> None:
     results = variations_result(visit).results
     lines = [(*look, results[name]) for name, look in VARIATIONS.items()]
     visit.figure("variations", *(_arm_chart(visit.world, arm, lines) for arm in ("cleanup", "raw")))
-    finals = [result.final("cleanup") for result in results.values()]
-    plain, unitary, once, both = (percent(results[name].final("cleanup")) for name in VARIATIONS)
+    finals = [results[name].final("cleanup") for name in VARIATIONS]
+    plain, unitary, once, both = map(percent, finals)
     visit.say(
         f"At step {lines[0][2].final_step}, cleanup scores {plain} as written, {unitary} with "
         f"unitary keys, {once} when each transition is written once, and {both} with both."
-        + " At this D the memory has room to spare, so neither change has much to mend."
+        + " All four are above 90%, so neither change has much to mend."
         * (min(finals) > 0.9)
     )
     visit.note(
