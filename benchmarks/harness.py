@@ -17,6 +17,7 @@ import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
 SETTLED = """() => document.querySelector(".stApp")?.dataset.testScriptState === "notRunning"
   && !document.querySelector("[class*=st-key-progress-], [data-stale=true]")
   && !document.querySelector("[data-testid=stSkeleton], wm-figure:empty")"""

@@ -123,12 +123,7 @@ def _offer_world(visit: Visit, key: str, when: bool) -> None:
 
 
 def _toolbar(visit: Visit) -> None:
-    lesson, session = visit.lesson, visit.session
-
-    def open_view(key: str) -> None:
-        session.views[lesson.path] = key
-        session.errands.resume()
-
+    lesson = visit.lesson
     with st.container(horizontal=True, key="toolbar", vertical_alignment="center", gap="xsmall"):
         if len(lesson.views) > 1:
             labels = {view.key: view.label for view in lesson.views}
@@ -137,7 +132,7 @@ def _toolbar(visit: Visit) -> None:
                 labels,
                 label_visibility="collapsed",
                 wrap=False,
-                **bound(f"view-{lesson.path}", visit.view.key, open_view),
+                **bound(f"view-{lesson.path}", visit.view.key, visit.open_view),
             )
         if lesson.worlds is not None:
             world_menu(visit)

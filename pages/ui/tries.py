@@ -38,8 +38,7 @@ def set_up(visit: Visit, trial: TryThis) -> None:
     visit.set(**{name: getattr(fresh, name) for name in fresh.specs()})
     if lesson.worlds is not None:
         visit.set_world(trial.world or (lesson.worlds[0] if lesson.own_world else DEFAULT_WORLD))
-    visit.session.views[lesson.path] = lesson.view(trial.view).key
-    visit.session.errands.resume()
+    visit.open_view(lesson.view(trial.view).key)
 
 
 def show_tries(visit: Visit, above_stage: Any) -> None:

@@ -73,6 +73,15 @@ class Visit:
             self.session.values[self.lesson.group][name] = value
             self.session.drafts[self.lesson.group].pop(name, None)
 
+    def setter(self, name: str, values: Sequence[Any]) -> Callable[[int], None]:
+        """The `on_rest` of a scrubber over `values`, which keeps its place as a setting."""
+        return lambda position: self.set(**{name: values[int(position) % len(values)]})
+
+    def open_view(self, key: str) -> None:
+        """From a click's callback. What the visitor stopped elsewhere may run again there."""
+        self.session.views[self.lesson.path] = key
+        self.session.errands.resume()
+
     def set_world(self, choice: str) -> None:
         self.session.worlds[self.lesson.group] = choice
 

@@ -4,9 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
+from benchmarks.harness import PHONE, settle
 
-PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
 GUESSES = ("Almost always right", "Just as well", "As if in the east", "Mainly the one that saw")
 
 

@@ -7,13 +7,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import serve, settle
+from benchmarks.harness import PHONE, serve, settle
 from core.experiments.links import encode_world
 from core.worlds.grid import Grid
 
 # Estimated as too slow for a lane, so it starts the pool's first worker.
 POOLED = f"rollouts?world={encode_world(Grid(('.' * 24,) * 20))}&dim=8192&repeats=2"
-PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
 CONTROLS_ARE_AT = """(top) =>
   Math.abs(document.querySelector(".st-key-controls").getBoundingClientRect().top - top) < 2"""
 

@@ -120,11 +120,8 @@ def detour_rate(visit: Visit) -> float:
 
 
 def detour_player(visit: Visit) -> Player:
-    def keep(position: int) -> None:
-        visit.set(detours=RATES[int(position) % len(RATES)])
-
-    ticks = [f"{rate:.0%}" for rate in RATES]
-    return Player("Detours", ticks, RATES.index(detour_rate(visit)), on_rest=keep)
+    ticks, start = [f"{rate:.0%}" for rate in RATES], RATES.index(detour_rate(visit))
+    return Player("Detours", ticks, start, on_rest=visit.setter("detours", RATES))
 
 
 def detour_chart(networks: Sequence[Trained], cursor: Frames | None = None) -> fig.Panel:

@@ -87,7 +87,7 @@ def read(visit: Visit) -> None:
             restart(moves=(*now.moves[:turn].tolist(), square), turn=turn + 1)
         elif now.boards[turn, square] != EMPTY:
             restart(turn=turn, flips=(square,))
-            visit.session.views[visit.lesson.path] = "flip"
+            visit.open_view("flip")
 
     def rest(turn: int) -> None:
         visit.set(turn=min(max(int(turn), 0), len(played.moves)), flips=None)

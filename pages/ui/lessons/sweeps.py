@@ -115,13 +115,10 @@ def sweep(visit: Visit) -> None:
 
 
 def _player(visit: Visit, name: str, values: tuple[Any, ...]) -> Player:
-    def keep(position: int) -> None:
-        visit.set(**{name: values[int(position) % len(values)]})
-
     current = getattr(visit.settings, name)
     start = values.index(current) if current in values else len(values) // 2
     ticks = [_name(value) for value in values]
-    return Player(f"{AXES[name]} =", ticks, start, play=False, on_rest=keep)
+    return Player(f"{AXES[name]} =", ticks, start, play=False, on_rest=visit.setter(name, values))
 
 
 def _overview(

@@ -104,7 +104,7 @@ def _ways_on(visit: Visit, lesson: str) -> None:
     following = views[views.index(visit.view) + 1]
 
     def go_on() -> None:
-        visit.session.views[visit.lesson.path] = following.key
+        visit.open_view(following.key)
         visit.point_to("lead")
 
     with st.container(horizontal=True, vertical_alignment="center"):
