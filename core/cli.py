@@ -2,9 +2,6 @@
 
 import argparse
 import json
-import os
-import signal
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,11 +17,10 @@ from .io.describe import describe
 from .io.links import decode_link, url_parameters
 from .io.loading import build_world, load_world
 from .io.npz import read_bytes
+from .runtime.launch import launch
 from .runtime.threads import on_one_thread
 from .settings import Spec
 from .worlds.world import World
-
-PREPARE_SECONDS = 20  # the most that a first start waits for the lessons' default results
 
 
 class _Parser(argparse.ArgumentParser):
@@ -94,18 +90,7 @@ def _flag_help(spec: Spec, default: str) -> str:
 
 
 def _app(flags: argparse.Namespace) -> int:
-    if not 0 < flags.port < 2**16:
-        raise InputError(f"port must be from 1 to 65535, not {flags.port}.")
-    # New processes, since pages import `core`, and this one may hold it as `wmlab.core`.
-    root = Path(__file__).resolve().parents[1]
-    prepare = [sys.executable, "-m", "pages.ui.jobs.defaults", str(PREPARE_SECONDS)]
-    serve = [sys.executable, "-m", "streamlit", "run", str(root / "app.py")]
-    serve += ["--server.address", flags.host, "--server.port", str(flags.port)]
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # `call` then kills its child
-    subprocess.call(prepare, cwd=root)
-    if os.name == "posix":
-        os.execv(sys.executable, serve)  # the server takes this process's id, and so its signals
-    return subprocess.call(serve)
+    return launch(flags.host, flags.port)
 
 
 def _world(flags: argparse.Namespace, name: str) -> World:

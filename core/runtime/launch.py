@@ -1,0 +1,26 @@
+"""Starting the app's server."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from ..errors import InputError
+
+PREPARE_SECONDS = 20  # the most that a first start waits for the lessons' default results
+
+
+def launch(host: str, port: int) -> int:
+    if not 0 < port < 2**16:
+        raise InputError(f"port must be from 1 to 65535, not {port}.")
+    # New processes, since pages import `core`, and this one may hold it as `wmlab.core`.
+    root = Path(__file__).resolve().parents[2]
+    prepare = [sys.executable, "-m", "pages.ui.jobs.defaults", str(PREPARE_SECONDS)]
+    serve = [sys.executable, "-m", "streamlit", "run", str(root / "app.py")]
+    serve += ["--server.address", host, "--server.port", str(port)]
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # `call` then kills its child
+    subprocess.call(prepare, cwd=root)
+    if os.name == "posix":
+        os.execv(sys.executable, serve)  # the server takes this process's id, and so its signals
+    return subprocess.call(serve)
