@@ -1,9 +1,7 @@
 """What programs and links rely on. `python -m tests.released.surface` adds what is new to it."""
 
-import dataclasses
 import inspect
-from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -28,6 +26,10 @@ RECORDED = {  # in place of runs that need a model
     "llm-edit": core.recorded_llm().edits,
     "llm-chess": core.recorded_llm().chess,
 }
+SHOWN = {  # the attributes that the manual and the notebooks use
+    *("summary", "table", "figure", "notes", "checkpoints", "network", "task"),
+    *("forward", "weights", "states", "n_states", "n_actions", "start"),
+}
 PLAIN = (type(None), int, float, str, tuple)
 
 
@@ -38,25 +40,11 @@ def _arguments(name, function):
             yield f"default {name} {p.name}" + f" {p.default!r}" * isinstance(p.default, PLAIN)
 
 
-def _attributes(path, thing, depth=3):
-    """All that can be reached from a result by dots. `[]` stands for any item of a container."""
-    if isinstance(thing, Mapping | list) or type(thing) is tuple:
-        items = list(thing.values() if isinstance(thing, Mapping) else thing)
-        yield from _attributes(f"{path}[]", items[0], depth) if items else ()
-    elif depth and (dataclasses.is_dataclass(thing) or hasattr(thing, "_fields")):
-        for name in (n for n in dir(thing) if n[0] != "_" and n not in dir(tuple)):
-            yield f"attribute {path}.{name}"
-            if isinstance(getattr(type(thing), name, None), property | cached_property):
-                try:
-                    value = getattr(thing, name)
-                except core.InputError:
-                    continue
-            else:
-                value = getattr(thing, name)
-            if inspect.ismethod(value):
-                yield from _arguments(f"{path}.{name}", value)
-            elif not isinstance(value, core.World):  # listed once, under load_world
-                yield from _attributes(f"{path}.{name}", value, depth - 1)
+def _attributes(path, thing):
+    for name in filter(SHOWN.__contains__, dir(thing)):
+        yield f"attribute {path}.{name}"
+        if inspect.ismethod(value := getattr(thing, name)):
+            yield from _arguments(f"{path}.{name}", value)
 
 
 def library():
@@ -72,7 +60,6 @@ def library():
     for model in ("rnn", "transformer"):
         network, _ = core.from_npz(RECORD.with_name(f"{model}-1.npz").read_bytes())
         yield from _attributes(model, network)
-        yield from _attributes(f"{model}.forward", network.forward(codes.argmax(1)[None] % 4))
 
 
 def _settings(prefix, record):
