@@ -32,6 +32,7 @@ def every_kind(word="A name", value=0.5):
     named, values = axis(word, names=[word, "b", "c"]), np.array([0.2, value, 0.9])
     curve = line(word, "raw", [0, 1, 2], values, (values - 0.1, values + 0.1))
     items = [bar(word, "raw", value, (0.1, 0.7), truth=0.4), bar("b", "probe", 0.3, gap=True)]
+    items.append(bar("c", "probe", 0.3, mark=bar(word, "ceiling", value)))
     groups = [dots(word, "raw", [[0, 1], [2, value]], [word] * 2, printed=True)]
     groups += [dots("", "raw", [[1, 1]], places=[[0, 1]]), links(word, "truth", np.ones((1, 2, 2)))]
     return [
@@ -56,7 +57,7 @@ def test_a_chart_of_nothing_is_still_a_chart():
     empty = [lines("", [], axis(), axis()), bars("", [], axis()), scatter("", [])]
     empty += [lines("", [line("a", "raw", [], [], ([], []))], axis(), axis(log=True))]
     empty += [bars("", [bar("a", "raw", None, (None, None))], axis(), [bar("b", "ceiling", None)])]
-    assert to_figure(empty).data[-1].text == ("\u2002nothing to score",)
+    assert to_figure(empty).layout.annotations[-1].text == "nothing to score"
 
 
 def test_text_never_becomes_a_tag_a_template_or_math():
@@ -93,7 +94,27 @@ def test_bars_reach_below_zero_and_never_round_to_perfect():
     items = [bar("", "raw", value) for value in (-0.25, 0.004, 0.996, 1)]
     chart = bars("", items, axis(percent=True))
     assert chart["layout"]["xaxis"]["range"] == pytest.approx([-0.25, 1], abs=0.01)
-    assert [t.strip() for t in chart["data"][-1]["text"]] == ["−25%", "0.4%", "99.6%", "100%"]
+    assert [note["text"] for note in notes(chart, "value")] == ["−25%", "0.4%", "99.6%", "100%"]
+
+
+def notes(chart, name):
+    return [note for note in chart["layout"]["annotations"] if note["name"] == name]
+
+
+def test_a_value_stands_at_its_own_bars_end_and_not_at_its_outlines():
+    (value,) = notes(bars("", [bar("a", "raw", 0.23, truth=1)], share_axis("")), "value")
+    assert (value["text"], value["x"]) == ("23%", 0.23)
+
+
+def test_neighbors_share_a_mark_whose_line_crosses_only_them():
+    high, low = bar("Pass", "ceiling", 0.9), bar("Pass", "ceiling", 0.3)
+    items = [bar("", "raw", 0.5, mark=mark) for mark in (high, high, None, low)]
+    chart = bars("", items, share_axis(""), [bar("Best", "ceiling", 1)])
+    rows, marks = chart["data"][0]["y"], [trace for trace in chart["data"] if "name" in trace]
+    crossed = [[min(mark["y"]) < row < max(mark["y"]) for row in rows] for mark in marks]
+    assert crossed == [[1, 1, 1, 1], [1, 1, 0, 0], [0, 0, 0, 1]]
+    assert [note["text"] for note in notes(chart, "mark")] == ["Best 100%", "Pass 90%", "Pass 30%"]
+    assert all(note["bgcolor"] == palette.PAPER for note in chart["layout"]["annotations"])
 
 
 def test_stacked_charts_keep_their_own_axes_and_labels():

@@ -30,7 +30,7 @@ def numbers(text):
 
 def probes(page):
     """The network, the counts, the untrained network and the ceiling."""
-    return *bars(page), page.chart()["data"][-2]["x"][0]
+    return *bars(page), page.chart()["data"][-1]["x"][0]
 
 
 def edit_halves_the_errors(page):
@@ -63,7 +63,7 @@ def only_one_survives(page):
 
 def plans_fail(page):
     trusting, wary, _ = page.drawn(-1).values()
-    one_step = page.chart(-1)["data"][-2]["x"][0]
+    one_step = page.chart(-1)["data"][-1]["x"][0]
     return 0.85 < one_step < 0.95 and trusting < 0.5 < wary
 
 

@@ -72,21 +72,20 @@ const FITS = {
   },
   bars({ data, layout }, screen) {
     const { font, measure } = screen, { xaxis, yaxis, margin, width } = layout;
+    const marks = layout.annotations.filter((note) => note.name === "mark");
     margin.l = Math.max(0, ...yaxis.ticktext.map((name) => measure(unescaped(name)))) + 12;
     let pitch = ((layout.height - margin.t - margin.b) / (yaxis.range[0] - yaxis.range[1])) * Math.min(1.25, zoomFor(font) * 14 / font);
     if (margin.l > 0.36 * width) { // each name goes above its bar
-      const start = xaxis.type === "log" ? 10 ** xaxis.range[0] : xaxis.range[0];
       for (const trace of data) if (trace.type === "bar") trace.width = 0.45;
-      data.push({
-        ...data.at(-1), text: yaxis.ticktext, textfont: yaxis.tickfont,
-        x: yaxis.tickvals.map(() => start), y: yaxis.tickvals.map((row) => row - 0.48),
-      });
-      Object.assign(yaxis, { showticklabels: false, range: [yaxis.range[0] - 0.2, 0.2] });
+      for (const note of marks) note.y -= 0.2;
+      const look = { ...layout.annotations.at(-1), x: xaxis.range[0], xshift: 0, font: yaxis.tickfont };
+      layout.annotations.push(...yaxis.ticktext.map((text, i) => ({ ...look, text, y: yaxis.tickvals[i] - 0.48 })));
+      Object.assign(yaxis, { showticklabels: false, range: [yaxis.range[0] - 0.2, yaxis.range[1] - 0.2] });
       [margin.l, pitch] = [0.9 * font, 2.8 * font];
     }
     layout.height = margin.t + pitch * (yaxis.range[0] - yaxis.range[1]) + margin.b;
     fitTicks(xaxis, width - margin.l - margin.r, screen);
-    for (const note of layout.annotations) { // a ceiling's name stays within the picture
+    for (const note of marks) { // a mark's label stays within the picture
       const at = margin.l + ((width - margin.l - margin.r) * (note.x - xaxis.range[0])) / (xaxis.range[1] - xaxis.range[0]);
       const half = measure(unescaped(note.text)) / 2;
       Object.assign(note, { xanchor: "center", xshift: Math.max(half, Math.min(at, width - half - 2 * font)) - at });
