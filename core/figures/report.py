@@ -35,8 +35,9 @@ def finding_chart(report: Report, test: str) -> Chart | None:
     finding = report.findings[test]
     title, scores = f"{test.title()}: {finding.verdict}", finding.scores
     if "accuracy" in scores:
-        items, ceiling = _bars(scores["accuracy"], PROBED), scores["accuracy"]["ceiling"]
-        return bars(title, items, share_axis("States read right"), [_mark("Ceiling", ceiling)])
+        items, ceiling = _bars(scores["accuracy"], PROBED), scores["accuracy"].get("ceiling")
+        marks = [_mark("Ceiling", ceiling)] if ceiling else []
+        return bars(title, items, share_axis("States read right"), marks)
     if "distance" in scores:
         later = _bar("Aimed, later", "network", scores["distance_later"]["model"], gap=True)
         items = [*_bars(scores["distance"], EDITED), later]

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import stream
+from ...arrays import Floats, stream
 from ...errors import InputError, quoted
 from ...evidence.estimates import mean_of
 from ...evidence.features import recent_tokens, token_counts
 from ...evidence.probes import fit_linear_probe
-from ...evidence.report.finding import Finding
-from ...evidence.report.readable import best_layer, judge
+from ...evidence.report.finding import Finding, at_least
+from ...evidence.report.readable import BASELINES, CLEAR, best_layer, judge
 from ...io import npz
 from ...io.activations_file import Recorded, read_activations
 from ...io.weights_file import from_npz
 from ...networks.make_task import make_task
 from ...runtime.progress import ProgressCallback, silent
+from ...wording import percent
 from ...worlds.grid import MOVES
 from ...worlds.world import World
 from .examine import Report, examine
@@ -27,8 +28,9 @@ def examine_file(data: bytes, world: World, seed: int, report: ProgressCallback 
     """`data` is an .npz of either kind. Only weights are tested in `world`."""
     arrays = npz.decode(data, "The file")
     if not any(name.startswith("weights/") for name in arrays):
-        found = probe_recorded(read_activations(arrays), seed, report)
-        return Report(found, Finding("untested", NO_MODEL), Finding("untested", NO_MODEL))
+        recorded, untested = read_activations(arrays, seed), Finding("untested", NO_MODEL)
+        del arrays  # only the sample stays in memory
+        return Report(probe_recorded(recorded, seed, report), untested, untested, recorded.notes)
     network, tokens = from_npz(data)
     colored = world.grid is not None and tokens[: len(MOVES)] == MOVES and tokens != MOVES
     task = make_task(world, "colors" if colored else "moves")
@@ -49,7 +51,7 @@ def probe_recorded(recorded: Recorded, seed: int, report: ProgressCallback = sil
     """The readable test. Half of the sequences fit each probe, and the other half score it."""
     labels, ids, n_labels = recorded.labels, recorded.sequence_ids, recorded.labels.max() + 1
     place = stream(seed, "sequences").permutation(ids.max() + 1)[ids] / (ids.max() + 1)
-    known = place < 0.5
+    known, unseen = (place < 0.5) & recorded.real, (place >= 0.5) & recorded.real
     layer = best_layer(recorded.activations[:, known], labels[known], place[known] < 0.25)
     position = np.arange(len(ids)) - np.searchsorted(ids, ids)
     features = {
@@ -64,18 +66,40 @@ def probe_recorded(recorded: Recorded, seed: int, report: ProgressCallback = sil
         its_own = np.repeat(position[:, None] >= np.arange(3), n_tokens, axis=1)
         features["last3"] = recent_tokens(joined, n_tokens)[0] * its_own
 
-    guesses = {"majority": np.array(np.bincount(labels[known]).argmax()), "ceiling": labels[~known]}
+    guesses = {"majority": np.array(np.bincount(labels[known]).argmax())}
     for done, (name, rows) in enumerate(features.items()):
         report(done / len(features))
-        guesses[name] = fit_linear_probe(rows[known], labels[known], n_labels).predict(rows[~known])
-    _, sequence, sizes = np.unique(ids[~known], return_inverse=True, return_counts=True)
+        guesses[name] = fit_linear_probe(rows[known], labels[known], n_labels).predict(rows[unseen])
+    _, sequence, sizes = np.unique(ids[unseen], return_inverse=True, return_counts=True)
     by_sequence = {
-        name: np.bincount(sequence, guesses[name] == labels[~known]) / sizes
-        for name in (*features, "majority", "ceiling")
+        name: np.bincount(sequence, guesses[name] == labels[unseen]) / sizes
+        for name in (*features, "majority")
     }
-    verdict, reason = judge(by_sequence)
+    if recorded.ceiling is None:
+        verdict, reason = _judge_without_ceiling(by_sequence)
+    else:
+        by_sequence["ceiling"] = np.bincount(sequence, recorded.ceiling[unseen]) / sizes
+        verdict, reason = judge(by_sequence)
     if verdict == "yes" and recorded.tokens is None:
         verdict = "unclear"
         reason += " The tokens alone might do as well: add them to the file to find out."
     scores = {name: mean_of(accuracy) for name, accuracy in by_sequence.items()}
     return Finding(verdict, reason, {"accuracy": scores}, {"layer": layer + 1})
+
+
+def _judge_without_ceiling(by_sequence: dict[str, Floats]) -> tuple[str, str]:
+    """What passes against 100% passes against any ceiling."""
+    own, rivals = by_sequence["model"], BASELINES.keys() & by_sequence
+    rival = max(sorted(rivals), key=lambda name: by_sequence[name].mean())
+    verdict, _ = judge(by_sequence | {"ceiling": np.ones_like(own)})
+    above = {name: at_least(mean_of(own - by_sequence[name]), CLEAR) == "yes" for name in rivals}
+    reason = (
+        f"A linear probe reads {percent(own.mean())} of states, against "
+        f"{percent(by_sequence[rival].mean())} from {BASELINES[rival]}."
+    )
+    if above["majority"] and not above[rival] and own.mean() > by_sequence[rival].mean() - CLEAR:
+        verdict = "unclear"
+        reason += " A baseline does about as well, so this proves nothing."
+    if verdict != "yes":
+        reason += " The file gives no ceiling, so it is unknown how many states could be read."
+    return verdict, reason
