@@ -15,7 +15,7 @@ PLANNER_LOOKS = {
 
 
 def _one_step(scored: PlanResult) -> list[Bar]:
-    return [bar("One step right", "ceiling", scored.one_step.mean())]
+    return [bar("Single steps correct", "ceiling", scored.one_step.mean())]
 
 
 @figure_of(PlanResult)
@@ -31,7 +31,7 @@ def replanning_chart(scored: PlanResult) -> Chart:
     for name, (label, concept) in PLANNER_LOOKS.items():
         once, again = (scored.scores[name][score] for score in ("arrived", "arrived_replanning"))
         items.append(seeds_bar(label, concept, once, gap=bool(items)))
-        items.append(seeds_bar("…replanning", concept, again))
+        items.append(seeds_bar(f"{label}, replanning", concept, again))
     return bars("On random trips", items, share_axis("Trips that arrive"), _one_step(scored))
 
 

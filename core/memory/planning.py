@@ -63,11 +63,16 @@ class Planner:
         return np.where(np.isfinite(self.distance[trips, states]), after.argmin(axis=1), ENDED)
 
 
+def graph_of(model: Ints) -> sparse.csr_array:
+    """(S + 1, S + 1): nonzero where the model leads from one state to the other."""
+    state, action = np.nonzero(model != NOTHING)
+    edges = np.ones(len(state)), (state, model[state, action])
+    return sparse.csr_array(edges, shape=(len(model) + 1,) * 2)
+
+
 def search(model: Ints, goals: Ints) -> Planner:
     """Breadth first, backward from each goal."""
-    state, action = np.nonzero(model != NOTHING)
-    edges = np.ones(len(state)), (model[state, action], state)
-    backward = sparse.csr_array(edges, shape=(len(model) + 1,) * 2)
+    backward = graph_of(model).T
     distinct, goal_of_trip = np.unique(goals, return_inverse=True)
     distance = csgraph.dijkstra(backward, indices=distinct, unweighted=True).astype(np.float32)
     return Planner(model, goals, distance[goal_of_trip])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core import Grid, InputError, PlanSettings, grid_world, load_world, read_world, run_plan
 from core.arrays import stream
-from core.experiments.memory.one_trip import find_shortcuts, plan_trip
+from core.experiments.memory.one_trip import plan_trip
 from core.experiments.memory.plans import run_plan_sweep, sample_trips
 from core.experiments.memory.settings import MemorySettings, OneTripSettings
 from core.experiments.memory.writing import write_memory
@@ -175,6 +175,6 @@ def test_shortcuts_are_the_false_moves_and_how_many_plans_take_each():
         for action in slow_route(model, state, goal) or ():
             used[state, action] += 1
             state = model[state][action]
-    found = find_shortcuts(world, settings)
-    assert found.uses.any() and found.uses == pytest.approx(np.sort(used[false])[::-1] / 40)
-    assert sorted(found.origins) == sorted(np.nonzero(false)[0])
+    found = plan_trip(world, settings)
+    assert found.uses[false].any() and found.uses == pytest.approx(used / 40)
+    assert (found.false == false).all()

@@ -1,4 +1,4 @@
-"""One trip in full, and one memory's false shortcuts, to be drawn on the grid."""
+"""One trip in full, with its memory's false shortcuts, to be drawn on the grid."""
 
 from dataclasses import dataclass
 
@@ -42,6 +42,7 @@ class Trip:
     model: Ints  # (S, A)
     false: Bools  # (S, A) where the model names a next state that cannot happen
     unwritten: Bools  # (S, A)
+    uses: Floats  # (S, A) the share of random trips whose plan makes each move
 
 
 def plan_trip(
@@ -57,6 +58,8 @@ def plan_trip(
     walked = walk(world, imagined, trip.goals, stream(settings.seed, "slips"))
     replanned = replan(world, planner, trip.starts, trip.patience, stream(settings.seed, "slips"))
     first_moves = planner.first_move(np.zeros(world.n_states, int), np.arange(world.n_states))
+    others = cache(sample_trips, world, settings.trips, settings.seed, 0)
+    written = cache(experience, world, settings.budget, settings.seed, 0)
     return Trip(
         start=int(trip.starts[0]),
         goal=int(trip.goals[0]),
@@ -67,7 +70,8 @@ def plan_trip(
         first_moves=first_moves,
         model=model,
         false=false_moves(world, model),
-        unwritten=_unwritten(world, settings, cache),
+        unwritten=world.available & (writes_of(world, written) == 0),
+        uses=uses(plan(search(model, others.goals), others.starts), model) / settings.trips,
     )
 
 
@@ -96,33 +100,3 @@ def _chosen_trip(world: World, settings: OneTripSettings) -> Trips:
     else:
         goal = np.where(goals, shortest, -1).argmax()
     return Trips(np.array([start]), np.array([goal]), shortest[[goal]])
-
-
-@dataclass(frozen=True, eq=False)
-class Shortcuts:
-    """The first seed's false moves, the most used first."""
-
-    origins: Ints  # (n,) states
-    landings: Ints  # (n,) the states that they seem to lead to
-    uses: Floats  # (n,) the share of trips whose plan makes the move
-    unwritten: Bools  # (S, A)
-
-
-def find_shortcuts(
-    world: World,
-    settings: OneTripSettings,
-    report: ProgressCallback = silent,
-    cache: Cache = NO_CACHE,
-) -> Shortcuts:
-    trips = cache(sample_trips, world, settings.trips, settings.seed, 0)
-    model = models_of(world, settings, 0, cache)[settings.planner]
-    false = false_moves(world, model)
-    used = uses(plan(search(model, trips.goals), trips.starts), model)[false] / settings.trips
-    order = np.argsort(-used, kind="stable")
-    unwritten = _unwritten(world, settings, cache)
-    return Shortcuts(np.nonzero(false)[0][order], model[false][order], used[order], unwritten)
-
-
-def _unwritten(world: World, settings: OneTripSettings, cache: Cache) -> Bools:
-    written = cache(experience, world, settings.budget, settings.seed, 0)
-    return world.available & (writes_of(world, written) == 0)

@@ -46,8 +46,8 @@ def _head(world: World, route: Route, concept: str) -> fig.Spec:
     return fig.markers(concept, Frames(world.cells[route.states][:, None]))
 
 
-def _real_route(world: World, route: Route, last: int) -> list[fig.Spec]:
-    kinds = [sentences.kind_of(world, *step) for step in route.steps]
+def _real_route(world: World, trip: Trip, route: Route, last: int) -> list[fig.Spec]:
+    kinds = sentences.real_kinds(world, trip, route)
     bumps = [fig.markers("wrong", [], "bump")] if "bump" in kinds else []  # for the legend
     return _route(world, route, kinds, last, "truth", "walked") + bumps
 
@@ -55,21 +55,27 @@ def _real_route(world: World, route: Route, last: int) -> list[fig.Spec]:
 def _one_plan(world: World, trip: Trip, planner: str) -> tuple[list[str], list[Any]]:
     """The captions and layers of the mind's board, for a plan that is made once."""
     last = len(trip.imagined.actions)
-    kinds = ["false" if trip.false[s, a] else "" for s, a, _ in trip.imagined.steps]
+    kinds = sentences.planned_kinds(world, trip)
     legend = [jumps(world, [], [])] if "false" in kinds else []
     captions = [sentences.imagined_step(world, trip, step) for step in range(last + 1)]
     return captions, [*_route(world, trip.imagined, kinds, last, planner, "planned"), *legend]
 
 
 def _every_plan(world: World, trip: Trip, planner: str) -> tuple[list[str], list[Any]]:
-    """The same for an agent that replans: the first move of its plan from every cell."""
+    """The same for an agent that replans: from every cell, the way that its plan sets out."""
     states = np.setdiff1d(np.flatnonzero(trip.first_moves != ENDED), trip.goal)
     moves = trip.first_moves[states]
-    false = trip.false[states, moves]
+    false, landings = trip.false[states, moves], trip.model[states, moves]
+    ways = [
+        move if leaps else sentences.heading(world, state, move, landing)
+        for state, move, landing, leaps in zip(states, moves, landings, false, strict=True)
+    ]
     steps = range(len(trip.replanned.states))
     return [sentences.replanned_step(world, trip, step) for step in steps], [
-        fig.arrows(planner, world.cells[states], 0.9 * np.eye(4)[moves], "first move"),
-        jumps(world, states[false], trip.model[states, moves][false]) if false.any() else None,
+        fig.arrows(
+            planner, world.cells[states], 0.9 * np.eye(4)[np.array(ways, int)], "first step"
+        ),
+        jumps(world, states[false], landings[false]) if false.any() else None,
         _head(world, trip.replanned, "truth"),
     ]
 
@@ -79,7 +85,7 @@ def draw_trip(ctx: PageContext, trip: Trip, replanning: bool) -> None:
     real = trip.replanned if replanning else trip.walked
     thoughts, mind = (_every_plan if replanning else _one_plan)(world, trip, planner)
     events = [sentences.real_step(world, trip, real, step) for step in range(len(real.states))]
-    walked = _real_route(world, real, len(thoughts) - 1)
+    walked = _real_route(world, trip, real, len(thoughts) - 1)
     ends = [
         fig.markers("chosen", [world.cell_of(trip.start)], "start"),
         {"type": "flag", "cell": world.cell_of(trip.goal), "label": "destination"},

@@ -1,19 +1,19 @@
 """The views of Plan."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from core.costs.memory import plan_seconds
-from core.experiments.memory.one_trip import Trip, find_shortcuts, plan_trip
+from core.experiments.memory.one_trip import Trip, plan_trip
 from core.experiments.memory.plans import (
     SWEPT_BUDGETS,
     PlanResult,
     PlanSweepResult,
-    gather_plans,
     run_plan,
     run_plan_sweep,
-    score_plans,
 )
 from core.experiments.memory.settings import PlanSettings, narrowed
 from core.figures.plans import arrivals_chart, budgets_chart, false_moves_chart, replanning_chart
@@ -22,10 +22,10 @@ from core.worlds.world import World
 
 from ... import figures as fig
 from ...context import PageContext
-from ...jobs.session_jobs import QUICK_SECONDS
 from ..memory import check_room
 from . import sentences
 from .boards import awaits_goal, draw_trip, gaps, jumps
+from .no_route import farthest_goal, reason
 
 MOST_JUMPS = 60  # more would hide the board
 
@@ -35,46 +35,47 @@ def result(ctx: PageContext) -> PlanResult:
 
 
 def plans(ctx: PageContext, world: World, settings: PlanSettings) -> PlanResult:
-    """What `run_plan` gives. Two quick workers share the seeds where that helps."""
     check_room(world, settings.dim)
-    seconds, seeds = plan_seconds(world, settings), range(settings.repeats)
-    if seconds > 2 * QUICK_SECONDS or len(seeds) == 1:
-        return ctx.compute(run_plan, world, settings, seconds=seconds, label="Planning")
-    jobs = [
-        ctx.request(score_plans, world, settings, half, seconds=seconds / 2, worker=worker)
-        for worker, half in enumerate((seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]))
-    ]
-    ctx.wait(jobs, "Planning")
-    return gather_plans(world, jobs[0].result + jobs[1].result)
+    seconds = plan_seconds(world, settings)
+    return ctx.compute(run_plan, world, settings, seconds=seconds, label="Planning")
 
 
-def _of_first_seed(ctx: PageContext, function: Callable[..., Any]) -> Any:
-    seconds = plan_seconds(ctx.world, replace(ctx.settings, repeats=1))
-    return ctx.compute(function, ctx.world, ctx.settings, seconds=seconds, label="Planning")
+def _planned(ctx: PageContext, **changes: Any) -> Trip:
+    settings = replace(ctx.settings, repeats=1, **changes)
+    seconds = plan_seconds(ctx.world, settings)
+    return ctx.compute(plan_trip, ctx.world, settings, seconds=seconds, label="Planning")
 
 
-def _shown_trip(ctx: PageContext, replanning: bool) -> Trip | None:
-    """A world without a grid has no board, and gets the chart alone."""
-    if ctx.world.grid is None:
-        return None
-    shown: Trip = _of_first_seed(ctx, plan_trip)
-    draw_trip(ctx, shown, replanning)
-    return None if awaits_goal(ctx) else shown
-
-
-def _note_other_ends(ctx: PageContext, shown: Trip | None) -> None:
-    """A link can name any cell."""
-    for name in ("start", "goal") if shown else ():
+def _draw_trip(ctx: PageContext, replanning: bool) -> tuple[list[str], list[str]]:
+    """Returns the sentences and the notes about the trip. A world without a grid has no boards."""
+    world, notes = ctx.world, []
+    if world.grid is None:
+        return [], []
+    shown = _planned(ctx)
+    for name in ("start", "goal"):  # a link can name any cell
         asked = getattr(ctx.settings, name)
-        if asked and asked != ctx.world.cell_of(getattr(shown, name)):
-            ctx.note(f"{asked} cannot be the {name} in this world, so another cell is.")
+        if asked and asked != world.cell_of(getattr(shown, name)):
+            notes.append(f"{asked} cannot be the {name} in this world, so another cell is.")
+    # On ice even a perfect memory may have no plan for the usual goal.
+    stuck = shown.shortest and not (shown.imagined.actions or ctx.settings.goal)
+    if stuck and not world.deterministic and (other := farthest_goal(world, shown)) is not None:
+        notes.append(
+            f"This trip ends at the farthest cell that the planner has a plan for. It has none for "
+            f"{world.states[shown.goal]}. {reason(world, shown)}"
+        )
+        shown = _planned(ctx, goal=world.cell_of(other))
+    draw_trip(ctx, shown, replanning)
+    tell = sentences.replanned if replanning else sentences.one_plan
+    return ([], []) if awaits_goal(ctx) else ([tell(world, shown, ctx.settings.planner)], notes)
 
 
 def _chart(ctx: PageContext, chart: Any, caption: str = "") -> None:
     ctx.figure("arrivals", fig.chart(chart, caption=caption), half=ctx.world.grid is not None)
 
 
-def _small_print(ctx: PageContext, more: str) -> None:
+def _small_print(ctx: PageContext, more: str, notes: Sequence[str] = ()) -> None:
+    for note in notes:
+        ctx.note(note)
     trips, seeds = count(ctx.settings.trips, "trip"), count(ctx.settings.repeats, "seed")
     first = "" if ctx.world.grid is None else " Boards show the first seed."
     if not ctx.world.deterministic:
@@ -83,37 +84,38 @@ def _small_print(ctx: PageContext, more: str) -> None:
 
 
 def trip(ctx: PageContext) -> None:
-    scored, shown = result(ctx), _shown_trip(ctx, replanning=False)
+    scored = result(ctx)
+    told, notes = _draw_trip(ctx, replanning=False)
     trusting, wary = (percent(scored.mean(name, "found")) for name in ("trusting", "wary"))
     _chart(
         ctx, arrivals_chart(scored), f"A plan is found for {trusting} of trips, or {wary} if wary."
     )
-    told = [sentences.one_plan(ctx.world, shown, ctx.settings.planner)] if shown else []
     ctx.say(" ".join([*told, sentences.arrivals(scored)]))
-    _small_print(ctx, "A false move is one that cannot lead where the memory says.")
-    _note_other_ends(ctx, shown)
+    _small_print(ctx, "A false move is one that cannot lead where the memory says.", notes)
 
 
 def replanning(ctx: PageContext) -> None:
-    scored, shown, planner = result(ctx), _shown_trip(ctx, replanning=True), ctx.settings.planner
+    scored, planner = result(ctx), ctx.settings.planner
+    told, notes = _draw_trip(ctx, replanning=True)
     _chart(ctx, replanning_chart(scored))
-    told = [sentences.replanned(ctx.world, shown, planner)] if shown else []
     ctx.say(" ".join([*told, sentences.replanning_gain(scored, planner)]))
     rule = "After each step the agent sees where it is and plans again, with the same memory."
-    _small_print(ctx, rule)
-    _note_other_ends(ctx, shown)
+    _small_print(ctx, rule, notes)
 
 
 def shortcuts(ctx: PageContext) -> None:
     world, scored, planner = ctx.world, result(ctx), ctx.settings.planner
     panels = [fig.chart(false_moves_chart(scored, planner))]
     if world.grid is not None:
-        found, shown = _of_first_seed(ctx, find_shortcuts), slice(MOST_JUMPS)
-        arcs = jumps(world, found.origins[shown], found.landings[shown], found.uses[shown])
-        caption = f"{count(len(found.uses), 'false move')}."
-        if found.uses.any():
-            caption += f" The thickest is in the plans of {percent(found.uses[0])} of trips."
-        if len(found.uses) > MOST_JUMPS:
+        found = _planned(ctx, start=None, goal=None)
+        origins, landings = np.nonzero(found.false)[0], found.model[found.false]
+        uses = found.uses[found.false]
+        shown = np.argsort(-uses, kind="stable")[:MOST_JUMPS]
+        arcs = jumps(world, origins[shown], landings[shown], uses[shown])
+        caption = f"{count(len(uses), 'false move')}."
+        if uses.any():
+            caption += f" The thickest is in the plans of {percent(uses.max())} of trips."
+        if len(uses) > MOST_JUMPS:
             caption += f" The {MOST_JUMPS} most used are drawn."
         layers = gaps(found.unwritten), arcs
         panels.insert(0, fig.board("In its mind", world.grid, *layers, caption=caption, size=330))
