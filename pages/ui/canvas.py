@@ -91,8 +91,12 @@ def draw_figure(
     players: Sequence[Player],
     actions: Mapping[str, Callable[[Any], None]],
     notes: dict[str, Any],
+    made_with: Mapping[str, str],
 ) -> None:
-    """The browser resends its numbered events until they are acknowledged, so none is lost."""
+    """The browser resends its numbered events until they are acknowledged, so none is lost.
+
+    `made_with` are the settings that a saved copy of the figure carries.
+    """
     acknowledged = notes.setdefault(f"events-{key}", {"client": None, "id": 0})
     handlers: dict[int | None, Any] = {index: panel.handlers for index, panel in enumerate(panels)}
     handlers[None] = {**actions, **{f"rest-{n}": p.on_rest for n, p in enumerate(players)}}
@@ -113,6 +117,7 @@ def draw_figure(
         "wmlab_figure", html="<wm-figure></wm-figure>\n", js=_MOUNT, isolate_styles=False
     )
     data = {"figure": picture(panels, players, actions), "acknowledged": acknowledged}
+    data |= {"key": key, "madeWith": made_with}
     mount(key=key, data=data, on_events_change=receive)
 
 

@@ -28,6 +28,7 @@ class PageContext:
 
     def __init__(self, lesson: Lesson, session: Session) -> None:
         self.lesson, self.session = lesson, session
+        self.shown_instead: dict[str, str] = {}  # set by a view whose figures ignore the settings
         self._lead: str | None = None
         self._settings: tuple[dict[str, Any], Any] | None = None
 
@@ -233,7 +234,13 @@ class PageContext:
         players: Sequence[Player],
         actions: Mapping[str, Any],
     ) -> None:
-        draw_figure(key, panels, players, actions, self.session.notes)
+        draw_figure(key, panels, players, actions, self.session.notes, self.made_with())
+
+    def made_with(self) -> dict[str, str]:
+        """What a saved figure says of itself."""
+        world = {"world": preset_name(self.source) or "own"} if self.lesson.has_world else {}
+        view = {"view": self.view.key} if len(self.lesson.views) > 1 else {}
+        return view | (self.shown_instead or world | self.settings.as_text())
 
     def _in_link(self, key: str, player: Player) -> Player:
         """A scrubber whose place is no setting keeps it in the view's state, and so in the link."""

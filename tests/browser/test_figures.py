@@ -60,12 +60,16 @@ def swipe(page, start, right=0, down=0):
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def saved(page, kind, figure=0):
+def download(page, kind, figure=0):
     menu = page.locator("wm-figure .wm-download").nth(figure)
     menu.locator("summary").click()
-    with page.expect_download() as download:
+    with page.expect_download() as started:
         menu.get_by_role("button", name=kind).click()
-    return download.value.path().read_bytes()
+    return started.value
+
+
+def saved(page, kind, figure=0):
+    return download(page, kind, figure).path().read_bytes()
 
 
 def mount(page, *panels):
@@ -235,6 +239,27 @@ def test_a_swipe_scrolls_a_phone_and_a_tap_reads_a_value(visit):
         assert page.evaluate("window.heard") == heard
 
 
+def test_each_figure_is_saved_under_its_own_name_with_its_settings(visit):
+    page = visit(LINK)
+    files = [download(page, "SVG", figure) for figure in (0, 1)]
+    assert [f.suggested_filename for f in files] == [
+        "rollouts-decay.svg",
+        "rollouts-decay-path.svg",
+    ]
+    for file in files:
+        words = " ".join(ElementTree.parse(file.path()).getroot().itertext())
+        assert "world=open-9x9, seed=0, dim=256, beta=5," in words
+    assert {row["setting_dim"] for row in rows_of(saved(page, "CSV", 1))} == {"256"}
+
+
+def test_no_line_strikes_through_the_words_of_a_bar_chart(visit):
+    page = visit("plan?view=replan&world=frozen-lake&repeats=1", **PHONE)
+    notes = page.locator(".wm-bars .annotation")
+    assert {"Trusting, replanning", "True map"} <= set(notes.all_text_contents())
+    for note in notes.all():
+        expect(note.locator("rect.bg")).to_have_css("fill-opacity", "1")
+
+
 def test_a_figure_is_saved_with_its_words_its_colors_and_its_bands(visit):
     page = visit(LINK, **PHONE)
     for figure, words, color in (
@@ -255,8 +280,8 @@ def test_a_figure_is_saved_with_its_words_its_colors_and_its_bands(visit):
 
     page.get_by_role("slider", name="Scrub: Step").fill("7")
     page.get_by_text("The data, and the code that makes it").click()
-    with page.expect_download() as download:
+    with page.expect_download() as started:
         page.locator(".wm-csv").click()
-    rows = rows_of(download.value.path().read_bytes())
+    rows = rows_of(started.value.path().read_bytes())
     assert {row["setting_dim"] for row in rows} == {"256"}
     assert [row["at"] for row in rows if row["series"] == "raw belief"] == ["Step 7"] * 81

@@ -4,9 +4,23 @@ const SLIDE_MARGIN = 24;
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "opacity"];
 const TYPE = ["font-family", "font-size", "font-weight"];
 
-function save(content, type, extension) {
+const pagePath = () => location.pathname.split("/").at(-1) || "home";
+
+// The page, the view and the figure, each once: rollouts-decay-path.
+function fileName({ key = "", madeWith = {} }) {
+  const own = key.replace(/^(lead-)?(half|full)-/, "").split("-");
+  return [...new Set([pagePath(), madeWith.view, ...own])].filter(Boolean).join("-");
+}
+
+function smallPrint({ madeWith = {} }) {
+  const chosen = Object.entries(madeWith).filter(([, value]) => value && value !== "auto");
+  const told = chosen.map(([name, value]) => `${name}=${value.length > 40 ? `${value.slice(0, 40)}…` : value}`);
+  return [`World Model Lab, ${pagePath()}`, told.join(", ")].filter(Boolean).join(": ");
+}
+
+function save(content, type, download) {
   const href = URL.createObjectURL(new Blob([content], { type }));
-  html("a", null, { href, download: `${location.pathname.split("/").at(-1) || "home"}.${extension}` }).click();
+  html("a", null, { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -70,6 +84,7 @@ async function slideOf(figure) {
     slide.update();
     await Promise.all(slide.slots.map(({ state }) => state.ready));
     html("div", slide, { class: "wm-caption wm-moment" }, figure.moment());
+    html("div", slide, { class: "wm-caption wm-small-print" }, smallPrint(figure.input));
     const box = slide.getBoundingClientRect(), [width, height] = [box.width, box.height].map((side) => Math.ceil(side) + 2 * SLIDE_MARGIN);
     const picture = svg("svg", null, { width, height, viewBox: `0 0 ${width} ${height}` });
     svg("rect", picture, { width, height, fill: getComputedStyle(slide).backgroundColor });
@@ -117,12 +132,12 @@ function csvField(value) {
 }
 
 // One row for each value on show. `settings` are repeated on each, so that files can be stacked.
-function saveCsv(figures, settings) {
+function saveCsv(figures, settings, name) {
   const rows = figures.flatMap((figure) => figure.shown().flatMap((spec) =>
     rowsOf(spec).map((row) => ({ figure: spec.title || undefined, at: figure.moment() || undefined, ...row }))));
   const heads = [...new Set(rows.flatMap((row) => Object.keys(row).filter((name) => row[name] !== undefined)))];
   const table = [[...heads, ...Object.keys(settings)], ...rows.map((row) => [...heads.map((name) => row[name]), ...Object.values(settings)])];
-  save(`\ufeff${table.map((row) => row.map(csvField).join(",")).join("\n")}\n`, "text/csv", "csv");
+  save(`\ufeff${table.map((row) => row.map(csvField).join(",")).join("\n")}\n`, "text/csv", `${name}.csv`);
 }
 
 function downloadMenu(figure) {
@@ -131,9 +146,10 @@ function downloadMenu(figure) {
   svg("path", svg("svg", opener, { viewBox: "0 0 18 18", "aria-hidden": "true" }), { d: "M9 3v9M5.5 8.5L9 12l3.5-3.5M4 15h10" });
   const row = html("div", menu, { class: "wm-buttons" });
   const offer = (name, action) => button(row, name, `Download ${name}`, () => ((menu.open = false), opener.focus(), action()));
-  offer("SVG", async () => save(await slideOf(figure), "image/svg+xml", "svg"));
-  offer("PNG", async () => save(await pngOf(await slideOf(figure)), "image/png", "png"));
-  const csv = offer("CSV", () => saveCsv([figure], {}));
+  offer("SVG", async () => save(await slideOf(figure), "image/svg+xml", `${fileName(figure.input)}.svg`));
+  offer("PNG", async () => save(await pngOf(await slideOf(figure)), "image/png", `${fileName(figure.input)}.png`));
+  const settings = () => Object.fromEntries(Object.entries(figure.input.madeWith ?? {}).map(([name, value]) => [`setting_${name}`, value]));
+  const csv = offer("CSV", () => saveCsv([figure], settings(), fileName(figure.input)));
   opener.addEventListener("click", () => (csv.hidden = !figure.shown().some((spec) => rowsOf(spec).length)));
   menu.addEventListener("keydown", ({ key }) => key === "Escape" && ((menu.open = false), opener.focus()));
 }
@@ -141,5 +157,5 @@ function downloadMenu(figure) {
 addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".wm-download[open]")) menu.open = menu.contains(target);
   const settings = target.closest?.("[data-csv]")?.dataset.csv; // the button in exports.py
-  if (settings) saveCsv([...document.querySelectorAll(".st-key-stage wm-figure")], JSON.parse(settings));
+  if (settings) saveCsv([...document.querySelectorAll(".st-key-stage wm-figure")], JSON.parse(settings), pagePath());
 });
