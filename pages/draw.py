@@ -13,7 +13,7 @@ LESSON = Lesson(
     "ahead.",
     settings=RolloutSettings,
     worlds=None,
-    more=("budget", "dim", "beta", "seed"),
+    more=("budget", "dim", "beta", "horizon", "rollouts", "repeats", "seed", "roles", "writes"),
     views=(View("editor", "Editor", draw.editor),),
     experiment=ROLLOUT,
     result=result,

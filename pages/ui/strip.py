@@ -8,6 +8,8 @@ from core.wording import percent
 
 from .navigation import page
 
+THE_REPORT = {"view": "report"}  # and not whichever view the visitor last had open there
+
 
 def show_strip(report: Report | None) -> None:
     """A report is shown only if it is already known, so the strip costs a full room nothing."""
@@ -15,14 +17,14 @@ def show_strip(report: Report | None) -> None:
         if report is None:
             with st.container(key="evidence-untested"):
                 label = "**Readable? Used? Coherent?** Put this network through all three tests →"
-                st.page_link(page("report"), label=label, width="stretch")
+                st.page_link(page("report"), label=label, width="stretch", query_params=THE_REPORT)
             return
         for test, finding in report.findings.items():
             with st.container(key=f"evidence-{finding.verdict}-{test}"):
                 label = (
                     f"**{test.title()}: {finding.verdict}** In the report, {_headline(finding)} →"
                 )
-                st.page_link(page("report"), label=label, width="stretch")
+                st.page_link(page("report"), label=label, width="stretch", query_params=THE_REPORT)
 
 
 def _headline(finding: Finding) -> str:

@@ -14,6 +14,8 @@ from .exercises import TryThis
 from .jobs.session_jobs import Waiting
 from .state.session import DEFAULT_WORLD, Session
 
+UNJUDGED = "wm-reveal wm-unjudged"  # the look of an answer that no guess is held against
+
 
 @dataclass
 class Attempt:
@@ -21,6 +23,7 @@ class Attempt:
     number: int
     guess: str | None = None
     setup: Any = None  # the world and settings that the guess is about
+    look: str = UNJUDGED
     answer: str = ""  # HTML, once the result is in
     past: bool = False  # the visitor has changed the set-up since
 
@@ -92,10 +95,10 @@ def _answer(ctx: PageContext, attempt: Attempt, guess: str) -> None:
     if not attempt.past:
         with suppress(Waiting, InputError):  # the view says why
             option, why = trial.judge(ctx)
-            attempt.answer = judged(guess, option, why)
+            attempt.look, attempt.answer = judged(guess, option, why)
     if attempt.answer or not attempt.past:
         answer = attempt.answer or "The answer comes with the result."
-        look = "wm-reveal" + (" wm-past" if attempt.past else "")
+        look = "wm-reveal wm-past" if attempt.past else attempt.look
         ctx.paragraph(look, f"<i>{escape(trial.label)}.</i> {answer}", "answer")
 
 
@@ -106,7 +109,8 @@ def ask(ctx: PageContext, question: str, options: tuple[str, ...], guess: Any, k
             st.button(option, key=f"guess-{key}-{number}", on_click=guess, args=(option,))
 
 
-def judged(guess: str, answer: str, why: str) -> str:
-    """HTML: how the guess fared, and why."""
+def judged(guess: str, answer: str, why: str) -> tuple[str, str]:
+    """The look of its box, and in HTML how the guess fared and why."""
+    look = "wm-reveal" if guess == answer else "wm-reveal wm-missed"
     verdict = "As you guessed" if guess == answer else f"You guessed “{guess}”. The answer"
-    return f"<b>{escape(f'{verdict}: “{answer}”.')}</b> {escape(why)}"
+    return look, f"<b>{escape(f'{verdict}: “{answer}”.')}</b> {escape(why)}"

@@ -37,3 +37,9 @@ def test_a_random_maze_keeps_the_rules_and_is_new_after_a_reload(open_page):
         maze = page.ctx.session.drawing
         assert (maze.wrap, maze.slip) == (True, 0.1) and maze != grid
         grid = maze
+
+
+def test_the_curves_say_which_settings_another_page_left_them(open_page):
+    page = open_page("rollouts", dim=64, beta=15, budget="all", roles="unitary", repeats=1)
+    caption = page.go("draw").figures[1][0]["caption"]
+    assert "D = 64, β = 15, every transition written, unitary keys." in caption

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -133,3 +134,25 @@ def test_rollouts_says_so_while_it_has_only_some_of_its_seeds(open_page, monkeyp
     assert "busy" not in open_page("rollouts", view=view, dim=64).text
     monkeypatch.setattr(views, "rollouts", first_seed)
     assert "this is 1 of 5 seeds" in open_page("rollouts", view=view, dim=64).text
+
+
+def test_a_link_to_a_lesson_names_the_view_that_it_promises(open_page):
+    from importlib import import_module
+
+    from pages.ui.lessons.home.beats import BEATS
+
+    for _, path, view in BEATS.values():
+        assert import_module(f"pages.{path}").LESSON.view(view).key == view
+    page = open_page("rollouts", view="errors", **SMALL).go("home").click("guess-tour-0")
+    (link,) = (each.proto for each in page.app.get("page_link") if "full" in each.proto.label)
+    assert page.go(link.page, **dict(parse_qsl(link.query_string))).ctx.view.key == "decay"
+    links = [each.proto for each in open_page("train", steps=1).app.get("page_link")]
+    assert {link.query_string for link in links if "three tests" in link.label} == {"view=report"}
+
+
+def test_only_a_right_guess_gets_the_look_of_one(open_page):
+    for path, prefix in (("home", "tour"), ("rollouts", "try")):
+        for guess in (0, 2):
+            page = open_page(path) if path == "home" else open_page(path).click("try-0")
+            text = page.click(f"guess-{prefix}-{guess}").text
+            assert ("As you guessed" in text) == ('class="wm-reveal"' in text) == (guess == 2)

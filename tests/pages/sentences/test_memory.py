@@ -12,6 +12,7 @@ import pytest
 from core import Grid, grid_world, load_world, run_rollouts
 from core.runtime.cache import Cache
 from core.runtime.progress import silent
+from core.wording import percent
 from pages.ui.figures import Frames
 from pages.ui.lessons.teachers.course import HOMEWORK
 
@@ -189,6 +190,17 @@ def test_variations_names_each_line_by_its_own_score():
     assert len(set(ends)) == 4
 
 
+@pytest.mark.parametrize("beta", [5, 8.5, 15])
+def test_variations_says_no_change_only_of_a_chart_whose_lines_end_together(beta):
+    world = load_world("open-9x9")
+    page = Reader("sweeps", world, beta=beta, repeats=2, rollouts=100).look("variations")
+    for panel, told in enumerate(page.said.split(". Raw")):
+        ends = [line[-1] for line in page.drawn(panel).values()][-4:]
+        assert ("with or without" in told) == (np.ptp(ends) < 0.05)
+        assert percent(min(ends)) in told and percent(max(ends)) in told
+    assert beta != 8.5 or "as written" in told
+
+
 @pytest.mark.parametrize(("world", "dim"), [*product(["walls", "holes", "parts"], [8, 1024])])
 def test_unseen_scores_the_cells_without_a_ring(world, dim):
     page = read("unseen", "cells", world, 0, dim=dim, repeats=1, train_states=3)
@@ -241,6 +253,66 @@ def test_plan_says_that_errors_are_sought_only_under_a_longer_bar(world, memory)
     assert "None of the moves" not in page.said or among == 0
     if "False moves are" in page.said:
         assert page.numbers("are # of all .* and # of") == rounded([among, planned])
+
+
+OFFSETS = {"↑": (-1, 0), "↓": (1, 0), "←": (0, -1), "→": (0, 1)}
+
+
+def test_frozen_lake_opens_on_a_plan():
+    page = Reader("plan", WORLDS["lake"], repeats=1, trips=25).look("trip")
+    assert len(steps_of(page, 0, "planned")) > 3 and "no route" not in page.said
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("view", ["trip", "replan"])
+def test_on_ice_arrows_follow_the_route_and_a_planned_step_is_no_slip(view, seed):
+    ends = {"start": (0, 0), "goal": (2, 1), "seed": seed, "repeats": 1, "trips": 25}
+    page = Reader("plan", WORLDS["lake"], **ends).look(view)
+    planned, walked = steps_of(page, 0, "planned"), steps_of(page, 1, "walked")
+    for panel, steps in enumerate((planned, walked)):
+        for (a, b, *_), caption in zip(
+            steps, page.panels[panel]["caption"].values[1:], strict=False
+        ):
+            assert a == b or "false" in caption or OFFSETS[caption[0]] == tuple(np.subtract(b, a))
+    for wanted, real, caption in zip(
+        planned, walked, page.panels[1]["caption"].values[1:], strict=False
+    ):
+        assert wanted[:2] != real[:2] or ("slip" not in caption and real[3] != "slip")
+    if view == "replan":  # following the arrows is the plan, so it leads to the goal
+        arrows = page.layer(0, "first step")
+        moves = np.array(list(OFFSETS.values()))[arrows["chances"].argmax(axis=1)]
+        leads = dict(
+            zip(map(tuple, arrows["cells"]), map(tuple, arrows["cells"] + moves), strict=True)
+        )
+        for cell in leads:
+            for _ in leads:
+                cell = leads.get(cell, cell)
+            assert cell == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("world", "settings", "cause"),
+    [
+        (WORLDS["lake"], {"goal": (3, 3)}, "counts only on the one"),
+        (WORLDS["walls"], {"budget": 0}, "never made that move"),
+        (WORLDS["walls"], {"budget": None, "planner": "wary", "caution": 20}, "too faint"),
+        (grid_world(Grid(("." * 20,))), {"budget": None, "dim": 8, "seed": 4}, "wrongly says"),
+    ],
+)
+def test_a_missing_route_has_its_reason(world, settings, cause):
+    page = Reader("plan", world, repeats=1, trips=25, **settings).look("trip")
+    assert "finds no route" in page.said and cause in page.said
+    move, *cells = re.search(r"goes (\w+) from (\(.*?\)) to (\(.*?\)), but", page.said).groups()
+    state, landing = map(world.states.index, cells)
+    assert world.next_distribution(state, world.actions.index(move))[landing] > 0
+
+
+def test_a_rollouts_arrow_is_the_way_that_its_true_marker_goes():
+    page = read("rollouts", "decay", "ice", 3, start=(1, 1), moves=(3,) * 30)
+    captions = page.panels[1]["caption"].values[1:]
+    rows = [page.layer(1, "true", step)["cells"][0][0] for step in range(31)]
+    assert ["slips" in caption for caption in captions] == list(np.diff(rows) != 0)
+    assert {caption[0] for caption in captions} == {"→", "I"}
 
 
 def seeds(path):

@@ -25,6 +25,7 @@ from ...navigation import page
 from ...share import world_download
 from ...state.session import BLANK, Session
 from ...text import plain
+from ..memory_words import memory_in_words
 from ..rollouts.views import result, verdict
 
 SLIPS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3)
@@ -55,8 +56,13 @@ def editor(ctx: PageContext) -> None:
         "keyboard, the arrows move, Space paints, and Shift with an arrow draws a line."
     )
     with curves, guarded(ctx, "curves"):  # last, so that painting never waits for them
-        scored = result(ctx)
-        ctx.figure("decay", fig.chart(decay_chart(scored, "What a memory makes of it", 280)))
+        scored, settings = result(ctx), ctx.settings
+        caption = (
+            f"With {memory_in_words(settings)}. Means over {count(settings.repeats, 'seed')} of "
+            f"{count(settings.rollouts, 'rollout')}."
+        )
+        chart = decay_chart(scored, "What a memory makes of it", 280)
+        ctx.figure("decay", fig.chart(chart, caption=caption))
         ctx.say(verdict(scored))
         ctx.note(f"{describe(ctx.world)} Cleanup snaps each prediction to a cell; raw does not.")
 
@@ -101,16 +107,17 @@ def _not_paintable(ctx: PageContext) -> None:
 
 def _settings(ctx: PageContext) -> None:
     session, grid = ctx.session, ctx.session.drawing
+    if isinstance(grid, Grid) and max(grid.shape) <= MAX_DRAWN_SIDE:
+        with st.container(horizontal=True, key="world-size"):
+            for axis, label in enumerate(("Rows", "Columns")):
+                shown = bound(f"size-{axis}", grid.shape[axis], partial(_resize, session, axis))
+                st.slider(label, 1, MAX_DRAWN_SIDE, **shown)
     with st.container(horizontal=True, key="world-settings", vertical_alignment="top"):
         presets = {name: label for name, (label, _) in PRESETS.items()}
         shown = bound("preset", preset_name(grid), partial(_use_preset, session))
         menu("Start from", presets, placeholder="A preset", **shown)
         st.button("Random maze", "maze", on_click=_maze, args=(ctx,))
         if isinstance(grid, Grid):
-            for axis, label in enumerate(("Rows", "Columns")):
-                if max(grid.shape) <= MAX_DRAWN_SIDE:
-                    shown = bound(f"size-{axis}", grid.shape[axis], partial(_resize, session, axis))
-                    st.slider(label, 1, MAX_DRAWN_SIDE, **shown)
             _rules(session, grid)
     with st.container(horizontal=True):
         world_download(ctx, "save-world")

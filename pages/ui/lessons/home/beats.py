@@ -7,15 +7,15 @@ import streamlit as st
 
 from ...context import PageContext
 from ...navigation import page
-from ...tries import ask, judged
+from ...tries import UNJUDGED, ask, judged
 
-# Each beat's view, and the lesson that it samples. Two beats share a view, as they do a network.
+# Each beat's view, and the lesson and view that it samples. Two beats share a view and a network.
 BEATS = {
-    "memory": ("memory", "rollouts"),
-    "readable": ("network", "probe"),
-    "used": ("network", "edit"),
-    "coherent": ("coherent", "coherence"),
-    "meaning": ("meaning", "language"),
+    "memory": ("memory", "rollouts", "decay"),
+    "readable": ("network", "probe", "scores"),
+    "used": ("network", "edit", "predicted"),
+    "coherent": ("coherent", "coherence", "detours"),
+    "meaning": ("meaning", "language", "readable"),
 }
 
 
@@ -51,15 +51,20 @@ def guess_then_answer(
             return ask(ctx, question, tuple(options), guess, "tour")
         option, asked_at = notes.get(key, ("", None))
         if answer and asked_at == _asked_at(ctx):  # a guess is not judged by a question never asked
-            ctx.paragraph("wm-reveal", judged(option, answer, why), "reveal")
+            ctx.paragraph(*judged(option, answer, why), "reveal")
         else:
-            ctx.paragraph("wm-reveal", escape(why), "reveal")
+            ctx.paragraph(UNJUDGED, escape(why), "reveal")
         if ctx.session.mode != "embed":
             _ways_on(ctx)
 
 
 def _asked_at(ctx: PageContext) -> list[object]:
     return [getattr(ctx.settings, name) for name in ctx.controls]
+
+
+def link_to_lesson(beat: str, label: str) -> None:
+    _, path, view = BEATS[beat]
+    st.page_link(page(path), label=label, query_params={"view": view})
 
 
 def _ways_on(ctx: PageContext) -> None:
@@ -74,6 +79,6 @@ def _ways_on(ctx: PageContext) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         following = beats[beats.index(beat) + 1]
         st.button("Next →", "next-beat", type="primary", on_click=open_beat, args=(following,))
-        st.page_link(page(BEATS[beat][1]), label="**Open the full lesson**")
+        link_to_lesson(beat, "**Open the full lesson**")
         if beat == "used":  # no tab leads there
             st.button("Back", "last-beat", type="tertiary", on_click=open_beat, args=("readable",))

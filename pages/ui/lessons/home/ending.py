@@ -6,9 +6,8 @@ import streamlit as st
 
 from ... import figures as fig
 from ...context import PageContext
-from ...navigation import page
 from ..language.findings import Finding, findings, finished_map
-from .beats import lead
+from .beats import lead, link_to_lesson
 
 ANSWER = (
     "A system has a world model when its inner map can be <b>read</b>, is <b>used</b> for its "
@@ -78,7 +77,7 @@ def meaning(ctx: PageContext) -> None:
         st.html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
     ctx.note(CAVEAT)
     if ctx.session.mode != "embed":
-        st.page_link(page("language"), label="**See the evidence, and ask the model yourself →**")
+        link_to_lesson("meaning", "**See the evidence, and ask the model yourself →**")
     with st.expander("Glossary"):
         st.markdown("\n".join(f"- **{word}:** {sense}" for word, sense in GLOSSARY.items()))
     with st.expander("Where these ideas come from"):

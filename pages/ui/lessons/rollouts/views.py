@@ -17,6 +17,7 @@ from ...context import PageContext
 from ...figures import Frames
 from ..cells import choose_cell, note_unusable
 from ..memory import ARROWS, cells_of, need_grid, rollouts, traced
+from ..memory_words import memory_in_words
 
 MAX_MOVES = 128
 
@@ -65,8 +66,9 @@ def decay(ctx: PageContext) -> None:
     if scored.final_step < scored.horizon:
         ends += f" Fewer than a tenth go past step {scored.final_step}, so the chart stops there."
     ctx.note(
-        f"Lines are means over {count(len(scored.written), 'seed')}, and bands run from the "
-        f"worst seed to the best. Usable means above both 50% and stay-put.{ends}"
+        f"With {memory_in_words(ctx.settings)}. Lines are means over "
+        f"{count(len(scored.written), 'seed')}, and bands run from the worst seed to the best. "
+        f"Usable means above both 50% and stay-put.{ends}"
     )
 
 
@@ -121,7 +123,10 @@ def step_caption(world: World, trace: Trace, step: int) -> str:
     raw = "right" if trace.raw[step] == trace.true[step] else "wrong"
     ended = " The end." if world.terminal[trace.true[step]] else ""
     cleanup = _cleanup_at(world, trace, step)
-    return f"{ARROWS[trace.actions[step - 1]]} Cleanup {cleanup}, raw is {raw}.{ended}"
+    action, before = trace.actions[step - 1], world.cell_of(trace.true[step - 1])
+    slips = need_grid(world).neighbor(before, action) != world.cell_of(trace.true[step])
+    move = f"It aims {world.actions[action]}, but slips." if slips else ARROWS[action]
+    return f"{move} Cleanup {cleanup}, raw is {raw}.{ended}"
 
 
 def _cleanup_at(world: World, trace: Trace, step: int) -> str:
@@ -159,7 +164,10 @@ def errors(ctx: PageContext) -> None:
         if means.any()
         else f"No cleanup rollout went wrong in {count(len(scored.mean('raw')), 'step')}.",
     )
-    ctx.note("Bars cover all seeds, from the lowest to the highest. Maps show the first seed.")
+    ctx.note(
+        f"With {memory_in_words(ctx.settings, 'beta')}. Bars cover all seeds, from the lowest to "
+        "the highest. Maps show the first seed."
+    )
 
 
 _BECAUSE = {

@@ -16,6 +16,7 @@ from ...context import PageContext
 from ...figures import Frames
 from ..cells import choose_cell, note_unusable
 from ..memory import cells_of, need_grid, write_seconds
+from ..memory_words import memory_in_words
 
 # stage: the vectors on show, the last of which is compared with every cell
 STAGES = {
@@ -84,6 +85,7 @@ def stages(ctx: PageContext) -> None:
     player = Player("Stage", [f"{n}, {name}" for n, name in enumerate(STAGES, 1)], start=2)
     ctx.figure("stages", weights, similarity, vectors, players=[player])
     ctx.say(verdict(step, ctx.settings.action))
+    ctx.note(f"With {memory_in_words(ctx.settings)}.")
     note_unusable(ctx, ctx.settings.cell)
 
 
@@ -140,7 +142,8 @@ def reads(ctx: PageContext) -> None:
     )
     ctx.note(
         "These are the two ways in which the HeatherDB engine reads: a soft cleanup over the 20 "
-        "nearest codes. The iterative read feeds its answer back in as the query, up to 10 times."
+        "nearest codes. The iterative read feeds its answer back in as the query, up to 10 times. "
+        f"The memory has {memory_in_words(ctx.settings)}."
     )
     note_unusable(ctx, ctx.settings.cell)
 

@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from core.costs.memory import rollout_seconds, sweep_seconds
+from core.experiments.memory.rollout_result import RolloutResult
 from core.experiments.memory.settings import AXES, PINNED, SweepSettings
 from core.experiments.memory.sweeps import (
     ComparedResult,
@@ -29,6 +30,9 @@ from ...canvas import Player
 from ...context import PageContext
 from ...figures import Frames
 from ..memory import check_room
+from ..memory_words import memory_in_words
+
+ALIKE = 0.05  # scores closer than this are not told apart
 
 
 def options(name: str, settings: SweepSettings) -> dict[str, str] | None:
@@ -82,6 +86,7 @@ def sweep(ctx: PageContext) -> None:
 
     def open_in_rollouts(positions: list[int]) -> None:
         ctx.set(**point(positions))
+        ctx.session.views["rollouts"] = "decay"  # the curve that is on show here
         ctx.go("rollouts")
 
     def pin(which: str, positions: list[int]) -> None:
@@ -105,7 +110,7 @@ def sweep(ctx: PageContext) -> None:
         overview = fig.chart(
             sweep_chart(swept),
             selected=by_point(lambda row, column: (row, column)),
-            on_click=lambda cell: open_in_rollouts([cell[1], cell[0]]),
+            on_click=lambda cell: ctx.set(**point([cell[1], cell[0]])),
         )
     else:
         overview = fig.chart(sweep_chart(swept), cursor=Frames(np.arange(len(swept.x))))
@@ -114,15 +119,11 @@ def sweep(ctx: PageContext) -> None:
     actions: dict[str, Any] = {"Open in Rollouts": open_in_rollouts, **pins}
     ctx.figure("sweep", overview, decay, players=players, actions=actions, may_lead=False)
     ctx.say(verdict(swept))
-    fixed = ", ".join(
-        f"{label} = {value_name(getattr(settings, name))}"
-        for name, label in AXES.items()
-        if name not in (swept.x_name, swept.y_name)
-    )
+    fixed = memory_in_words(settings, swept.x_name, swept.y_name or "")
     ctx.note(
         f"Held fixed: {fixed} (see More settings). Means over {count(settings.repeats, 'seed')}; "
         "bands run from the worst to the best. Usable means above both 50% and stay-put at every "
-        "step." + (" Tap the map to open a point in Rollouts." if swept.y_name else "")
+        "step." + (" Tap the map to see the curves of one point." if swept.y_name else "")
     )
 
 
@@ -185,11 +186,8 @@ def compare(ctx: PageContext) -> None:
     results = compared.results
     sentences = []
     for name, pin in pinned_settings(ctx.settings).items():
-        extras = ", unitary keys" if pin.roles == "unitary" else ""
-        extras += ", written once" if pin.writes == "once" else ""
         sentences.append(
-            f"{name.upper()} (D = {pin.dim:,}, β = {pin.beta:g}, budget "
-            f"{value_name(pin.budget)}{extras}) is usable for "
+            f"{name.upper()} ({memory_in_words(pin)}) is usable for "
             f"{count(results[name].usable_horizon('cleanup'), 'step')} with cleanup and "
             f"{results[name].usable_horizon('raw')} raw."
         )
@@ -200,17 +198,24 @@ def variations(ctx: PageContext) -> None:
     compared = varied(ctx)
     ctx.figure("variations", *map(fig.chart, compared_charts(compared)), may_lead=False)
     results = list(compared.results.values())
-    finals = [scored.final("cleanup") for scored in results]
-    needless = " All four are above 90%, so neither change has much to mend."
-    plain, once, unitary, both = map(percent, finals)
-    ctx.say(
-        f"At step {results[0].final_step}, cleanup scores {plain} as written, {unitary} with "
-        f"unitary keys, {once} when each transition is written once, and {both} with both."
-        + (needless if min(finals) > 0.9 else "")
-    )
+    cleanup, raw = (_variations_of(results, arm) for arm in ("cleanup", "raw"))
+    ctx.say(f"At step {results[0].final_step}, cleanup {cleanup}. Raw {raw}.")
     ctx.note(
+        f"With {memory_in_words(ctx.settings, 'roles', 'writes')}. "
         "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move "
         "from drowning out a rare one. Neither supplies a move that was never made."
+    )
+
+
+def _variations_of(results: list[RolloutResult], arm: str) -> str:
+    finals = [scored.final(arm) for scored in results]
+    if max(finals) - min(finals) < ALIKE:
+        ends = " to ".join(dict.fromkeys(map(percent, (min(finals), max(finals)))))
+        return f"scores {ends} with or without the changes"
+    plain, once, unitary, both = map(percent, finals)
+    return (
+        f"scores {plain} as written, {unitary} with unitary keys, {once} when each transition is "
+        f"written once, and {both} with both"
     )
 
 
