@@ -90,6 +90,7 @@ from .experiments.othello.one_game import run_othello_game
 from .experiments.othello.scores import run_othello
 from .experiments.othello.settings import OthelloSettings
 from .experiments.report.examine import Report, examine
+from .experiments.report.files import examine_file
 from .experiments.report.training import run_report, run_report_history
 from .experiments.transfer import TransferSettings, run_transfer
 from .io.describe import describe
@@ -148,6 +149,7 @@ __all__ = [
     "distinction",
     "every_transition",
     "examine",
+    "examine_file",
     "fast_read",
     "fit_linear_probe",
     "fit_mlp_probe",

@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,9 +13,10 @@ from .experiments.experiment import Experiment, Result, Table
 from .experiments.report.files import examine_file
 from .experiments.report.training import EXAMINE
 from .io.describe import describe
-from .io.links import decode_link, url_parameters
+from .io.links import Link, decode_link, url_parameters
 from .io.loading import build_world, load_world
-from .io.npz import read_bytes
+from .io.npz import decode, read_bytes
+from .io.weights_file import read_weights
 from .runtime.launch import launch
 from .runtime.threads import on_one_thread
 from .settings import Spec
@@ -72,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
             help = _flag_help(experiment.settings.specs()[name], default)
             added.add_argument("--" + name.replace("_", "-"), help=help)
         if experiment is EXAMINE:
-            help = "An .npz of weights to test, or of activations to probe. Nothing is trained."
+            help = "An .npz of weights to test in their own world, or of activations to probe."
             added.add_argument("--weights", "--activations", metavar="FILE", type=Path, help=help)
 
     command("reproduce", "Measure the published results again.", handle=_reproduce)
@@ -120,9 +120,8 @@ def _run(flags: argparse.Namespace) -> int:
             values[name] = link.values[name]
     settings = experiment.settings(**values)
     if getattr(flags, "weights", None):
-        experiment = _examine_file(flags)
-
-    if experiment.world is None:
+        result = _examine_file(flags, link, values.get("seed"))
+    elif experiment.world is None:
         result = experiment.run(settings)
     elif flags.world is not None:
         result = experiment.run(_world(flags, flags.world), settings)
@@ -136,12 +135,19 @@ def _run(flags: argparse.Namespace) -> int:
     return 0
 
 
-def _examine_file(flags: argparse.Namespace) -> Experiment:
+def _examine_file(flags: argparse.Namespace, link: Link, seed: int | None) -> Result:
+    """A flag overrides what the file says of itself, and that overrides a link."""
     for name in ("task", "model", "hidden", "steps"):
         if getattr(flags, name) is not None:
             raise InputError(f"--{name} is for a network to train, so it cannot go with a file.")
     data = read_bytes(flags.weights)
-    return replace(EXAMINE, run=lambda world, settings: examine_file(data, world, settings.seed))
+    saved = read_weights(decode(data, "The file"))
+    world = None if flags.world is None else _world(flags, flags.world)
+    if saved and not saved.source and link.world:
+        world = world or build_world(link.world)
+    if saved and saved.seed is not None and flags.seed is None:
+        seed = saved.seed
+    return examine_file(data, world, seed)
 
 
 def _reproduce(flags: argparse.Namespace) -> int:

@@ -19,7 +19,7 @@ LESSON = networks.lesson(
         View(
             "training", "Along training", views.along_training, None, EXAMINE_HISTORY, views.history
         ),
-        View("upload", "Your own model", upload.own_model, controls=()),
+        View("upload", "Your own model", upload.own_model, controls=(), own_file=upload.exported),
     ),
     tries=(exercises.stop_early, exercises.train_to_the_end),
     formulas=views.formulas,

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -188,10 +189,11 @@ def _padding(
         if role in columns:
             return likelier(columns[role] == filled, columns[role] != filled)
     if "lengths" in columns:
-        ends = _positions(ids), np.bincount(ids)[ids] - 1 - _positions(ids)
-        return likelier(*(end[np.argsort(rows)] >= columns["lengths"] for end in ends))
+        from_ends = _positions(ids), np.bincount(ids)[ids] - 1 - _positions(ids)
+        return likelier(*(end[np.argsort(rows)] >= columns["lengths"] for end in from_ends))
 
-    fillers = [~activations.any(axis=(0, 2)), np.isnan(activations[0, :, 0]), labels == -1]
+    zeros = np.logical_not(activations.any(axis=(0, 2)))
+    fillers: list[Any] = [zeros, np.isnan(activations[0, :, 0]), labels == -1]
     if tokens is None or uniform(~labeled, tokens):  # or else they are a prompt
         fillers.append(~labeled)
     if tokens is not None:

@@ -23,20 +23,20 @@ DAMAGE = (
 
 def encode(arrays: Mapping[str, Any]) -> bytes:
     file = io.BytesIO()
-    np.savez(file, **arrays)
+    np.savez_compressed(file, **arrays)
     return file.getvalue()
 
 
-def decode(data: bytes, name: str) -> Arrays:
-    """`name` is what a message calls the file."""
+def decode(data: bytes, name: str, most: int = MAX_BYTES) -> Arrays:
+    """`name` is what a message calls the file, and `most` the bytes that it may unpack to."""
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as file:
             assert file.zip is not None
-            if sum(entry.file_size for entry in file.zip.infolist()) <= MAX_BYTES:
+            if sum(entry.file_size for entry in file.zip.infolist()) <= most:
                 return {key: np.asarray(file[key]) for key in file}
     except DAMAGE as error:
         raise InputError(f"{name} is damaged, or is not an .npz of plain arrays: {error}") from None
-    raise InputError(f"{name} unpacks to over the limit of {MAX_BYTES:,} bytes.")
+    raise InputError(f"{name} unpacks to over the limit of {most:,} bytes.")
 
 
 def write_archive(path: Path, format: str, groups: Mapping[str, Mapping[str, Any]]) -> None:

@@ -13,7 +13,7 @@ from ..errors import InputError, quoted
 from ..networks.network import Edit
 
 # Where an output's batch, positions and units may be: (B, T, H), (T, B, H), or (B, H, T).
-LAYOUTS = ((0, 1, 2), (1, 0, 2), (0, 2, 1))
+LAYOUTS: tuple[tuple[int, ...], ...] = ((0, 1, 2), (1, 0, 2), (0, 2, 1))
 
 
 class TorchModel:

@@ -4,24 +4,30 @@ import csv
 import io
 import json
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 from typing import Any
 
 import streamlit as st
 
 from core.experiments.experiment import Table
-from core.io.links import link_parameters
+from core.io.links import Source, link_parameters
+from core.io.world_file import to_text
 from core.worlds.grid import Grid
 from core.worlds.presets import preset_name
 
 from .context import PageContext
-from .lesson import Rival
-from .share import world_download
+from .lesson import OwnFile, Rival
 from .state.address import has_world
 
 
 def show_exports(ctx: PageContext) -> None:
+    own = _own_file(ctx)
+    if ctx.view.own_file and not own:
+        st.caption("There is nothing to export until your file has a report.")
+        return
     text = csv_text(ctx, exported_table(ctx))
+    source = own.source if own else ctx.source if has_world(ctx) else None
     with st.container(horizontal=True):
         # The browser writes this one, since only it knows where the scrubbers stand.
         settings = escape(json.dumps(_settings(ctx)))
@@ -29,22 +35,29 @@ def show_exports(ctx: PageContext) -> None:
         st.html(button, width="content")
         name = f"{ctx.lesson.path}-result.csv"
         st.download_button("Download the whole result", text, name, "text/csv", on_click="ignore")
-        if has_world(ctx):
-            world_download(ctx, "export-world")
-    st.code(snippet(ctx), language="python")
+        if source:
+            world = partial(to_text, source)
+            st.download_button(
+                "Save the world", world, "world.txt", "text/plain", on_click="ignore"
+            )
+    st.code(_file_snippet(own) if own else snippet(ctx), language="python")
 
 
 def exported_table(ctx: PageContext) -> Table:
     """The result's table, and beside it the rival's or else the summary's single numbers."""
     compute = ctx.view.result or ctx.lesson.result
     assert compute is not None
-    result = compute(ctx)
+    result = own.result if (own := _own_file(ctx)) else compute(ctx)
     table = dict(result.table())
     if rival := _rival(ctx):
         other = rival.result(ctx).table()
         return table | {f"{rival.name}_{column}": other[column] for column in rival.columns}
     rows = len(next(iter(table.values())))
     return table | {name: [value] * rows for name, value in _numbers(result.summary(), "result")}
+
+
+def _own_file(ctx: PageContext) -> OwnFile | None:
+    return ctx.view.own_file(ctx) if ctx.view.own_file else None
 
 
 def _rival(ctx: PageContext) -> Rival | None:
@@ -61,7 +74,8 @@ def _numbers(facts: dict[str, Any], prefix: str) -> Iterator[tuple[str, float]]:
 
 def _settings(ctx: PageContext) -> dict[str, str]:
     link = link_parameters(ctx.source if has_world(ctx) else None, ctx.settings)
-    return {f"setting_{name}": value for name, value in link.items()}
+    settings = own.settings if (own := _own_file(ctx)) else link
+    return {f"setting_{name}": value for name, value in settings.items()}
 
 
 def csv_text(ctx: PageContext, table: Table) -> str:
@@ -85,19 +99,11 @@ def snippet(ctx: PageContext) -> str:
     if ctx.lesson.snippet:
         return ctx.lesson.snippet(ctx)
     experiment = ctx.view.experiment or ctx.lesson.experiment
-    source, settings = ctx.source, ctx.settings
+    settings = ctx.settings
     assert experiment is not None
     run, record = experiment.run.__name__, experiment.settings.__name__
-    names, lines = {run, record}, []
-    if experiment.world:
-        if isinstance(source, Grid) and not preset_name(source):
-            names |= {"Grid", "grid_world"}
-            lines += ["rows = (", *(f"    {row!r}," for row in source.rows), ")"]
-            rules = f"start={source.start}, wrap={source.wrap}, slip={source.slip}"
-            lines.append(f"world = grid_world(Grid(rows, {rules}))")
-        else:
-            names.add("load_world")
-            lines.append(f"world = load_world({preset_name(source) or 'world.txt'!r})")
+    names, lines = _world_code(ctx.source if experiment.world else None)
+    names |= {run, record}
     values = [f"    {name}={getattr(settings, name)!r}," for name in experiment.settings.specs()]
     lines += [f"settings = {record}(", *values, ")"]
     lines += [
@@ -111,3 +117,25 @@ def snippet(ctx: PageContext) -> str:
         lines += [f"{rival.name} = {run}(world, replace(settings, {changes}))"]
         lines += [f"print({rival.name}.summary())"]
     return "\n".join([*imports, "", *lines])
+
+
+def _file_snippet(own: OwnFile) -> str:
+    names, lines = _world_code(own.source)
+    lines += [
+        f"data = Path({own.name!r}).read_bytes()",
+        f"result = examine_file(data{', world' if own.source else ''})",
+        "print(result.summary())",
+    ]
+    imported = ", ".join(sorted({*names, "examine_file"}))
+    return "\n".join(["from pathlib import Path", f"from wmlab.core import {imported}", "", *lines])
+
+
+def _world_code(source: Source | None) -> tuple[set[str], list[str]]:
+    """The names to import, and the lines that make `world`."""
+    if source is None:
+        return set(), []
+    if not isinstance(source, Grid) or preset_name(source):
+        return {"load_world"}, [f"world = load_world({preset_name(source) or 'world.txt'!r})"]
+    rules = f"start={source.start}, wrap={source.wrap}, slip={source.slip}"
+    rows = ["rows = (", *(f"    {row!r}," for row in source.rows), ")"]
+    return {"Grid", "grid_world"}, [*rows, f"world = grid_world(Grid(rows, {rules}))"]

@@ -145,7 +145,7 @@ def _toolbar(ctx: PageContext) -> None:
             labels = {v.key: v.label for v in lesson.views if v is ctx.view or v.offered(ctx)}
             shown = bound(f"view-{lesson.path}", ctx.view.key, ctx.open_view)
             buttons("View", labels, label_visibility="collapsed", wrap=False, **shown)
-        if lesson.worlds is not None:
+        if lesson.worlds is not None and not ctx.view.own_file:
             world_menu(ctx)
 
 
@@ -156,7 +156,7 @@ def _below(ctx: PageContext, main: tuple[str, ...], above_stage: Any) -> None:
     show_tries(ctx, above_stage)
     more = [name for name in dict.fromkeys((*lesson.controls, *lesson.more)) if name not in main]
     with st.container(key="folds", gap="xsmall"):
-        if more:
+        if more and not ctx.view.own_file:
             _fold(ctx, "More settings", "more", lambda: control_row(ctx, more, "more-controls"))
         if ctx.session.mode == "projector":
             return

@@ -14,6 +14,16 @@ Context = Any  # a `PageContext`, which holds its lesson and so cannot be import
 
 
 @dataclass(frozen=True)
+class OwnFile:
+    """A visitor's file with its result, which are exported in place of the lesson's."""
+
+    name: str
+    source: Source | None  # a world that was chosen for it
+    settings: Mapping[str, str]
+    result: Result
+
+
+@dataclass(frozen=True)
 class View:
     """One figure, or one pair. Only the chosen view is computed."""
 
@@ -25,6 +35,8 @@ class View:
     result: Callable[[Context], Result] | None = None
     shows: Callable[[Context, str], bool] = lambda *_: True  # which of its controls apply just now
     offered: Callable[[Context], bool] = lambda _: True  # if not, only a link opens it
+    # For a view of the visitor's file, to which the lesson's world and settings do not apply.
+    own_file: Callable[[Context], OwnFile | None] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import json
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -196,16 +197,23 @@ def test_a_bad_file_is_refused_with_the_cause(changes, cause):
 
 def test_downloaded_weights_get_the_report_of_the_network_that_they_came_from(tmp_path, capsys):
     def summary(*flags):
-        assert main(["examine", "--world", "lock", "--seed", "3", "--json", *flags]) == 0
-        return json.loads(capsys.readouterr().out) | {"notes": []}
+        assert main(["examine", "--json", *flags]) == 0
+        return json.loads(capsys.readouterr().out)
 
-    trained = run_training(
-        load_world("lock"), TrainSettings(model="gru", hidden=8, steps=40, seed=3)
+    lock, file = load_world("lock"), tmp_path / "weights.npz"
+    trained = run_training(lock, TrainSettings(model="gru", hidden=8, steps=40, seed=3))
+    file.write_bytes(to_npz(trained.network, trained.task.tokens, lock, "moves", 3))
+    own = summary(
+        *["--world", "lock", "--seed", "3", "--model", "gru", "--hidden", "8", "--steps", "40"]
     )
-    (file := tmp_path / "weights.npz").write_bytes(to_npz(trained.network, trained.task.tokens))
-    assert summary("--weights", str(file)) == summary(
-        *["--model", "gru", "--hidden", "8", "--steps", "40"]
-    )
-    assert main(["examine", "--weights", str(file)]) == 2
+    assert summary("--weights", str(file)) == own
+    assert summary("--weights", str(file), "--link", "http://x/report?v=1&world=maze&seed=1") == own
+    assert main(["examine", "--weights", str(file), "--world", "world-b"]) == 2
     assert "Choose the world" in capsys.readouterr().err
     assert main(["examine", "--weights", str(file), "--steps", "5"]) == 2
+
+
+def test_weights_of_version_1_need_their_world(capsys):
+    flags = ["examine", "--weights", str(Path(__file__).parents[1] / "released" / "rnn-1.npz")]
+    assert main(flags) == 2 and "does not name its world" in capsys.readouterr().err
+    assert main([*flags, "--world", "world-a"]) == 0 and "coherent" in capsys.readouterr().out

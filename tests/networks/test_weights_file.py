@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.io.npz import MAX_BYTES
-from core.io.weights_file import from_npz, to_npz
+from core.io.loading import read_world
+from core.io.npz import MAX_BYTES, decode
+from core.io.weights_file import from_npz, read_weights, to_npz
 from core.networks.make_task import make_task
 from core.networks.models import KINDS
 from core.worlds.presets import preset
@@ -33,9 +34,22 @@ def test_a_saved_network_predicts_the_same(model):
 
 
 @pytest.mark.parametrize(
+    "world",
+    [preset("world-b"), read_world(b"S.#\n..G"), read_world("s,a,sp\nü,go,y\ny,go,ü".encode())],
+)
+def test_a_file_carries_its_world_task_and_seed(world):
+    saved = read_weights(decode(to_npz(network(), TASK.tokens, world, "colors", 7), ""))
+    assert (saved.source, saved.task, saved.seed) == (world.grid or world.log, "colors", 7)
+
+
+@pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
+        ({"world": "atlantis"}, "no preset or world file"),
+        ({"world": ["lock", "maze"]}, "damaged"),
+        ({"seed": -1}, "seed"),
+        ({"seed": "one"}, "seed"),
         ({"model": "lstm"}, "one of rnn, gru, transformer"),
         ({"weights/recurrent": None}, "recurrent"),
         ({"weights/recurrent": np.eye(3)}, "damaged"),

@@ -1,9 +1,10 @@
 import re
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
-from core import Grid, TrainSettings, load_world, run_training, to_npz
+from core import Grid
 from core.evidence.estimates import Estimate
 from core.evidence.report.finding import Finding
 from core.experiments.report.examine import TESTS, Report
@@ -53,20 +54,30 @@ def test_the_strip_is_the_report_on_the_network_on_show_and_on_no_other(open_pag
     assert not strip(open_page("train", **link | {"world": encode_world(Grid(("....", ".#..")))}))
 
 
-def test_uploads_are_tested_or_refused_and_their_names_stay_text(open_page):
-    page = open_page("report", view="upload", world="lock")
+def upload(page, name, data):
+    page.app.file_uploader[0].set_value((name, data, "application/zip"))
+    return page.run()
 
-    def upload(data):
-        page.app.file_uploader("report-file").set_value(("<b>m</b>.npz", data, "application/zip"))
-        return page.run()
 
-    trained = run_training(load_world("lock"), TrainSettings(hidden=8, steps=20))
-    assert len(upload(to_npz(trained.network, trained.task.tokens)).figures[0]) == 3
-    assert "&lt;b&gt;m" in page.text
+def test_a_bad_file_never_costs_a_good_one_and_names_stay_text(open_page):
+    page = open_page("report", view="upload")
+    assert "nothing to export" in page.open_fold("exports").app.caption[-1].value
     labels = np.random.default_rng(0).integers(3, size=(20, 6))
-    assert (
-        len(upload(npz.encode({"activations": np.eye(3)[labels], "labels": labels})).figures[0])
-        == 1
-    )
-    assert "activations alone" in page.text
-    assert "damaged" in upload(b"not an archive").messages
+    good = {"activations": np.eye(3)[labels], "labels": labels}
+    assert len(upload(page, "<b>m</b>.npz", npz.encode(good)).figures[0]) == 1
+    for bad, cause in ((b"no archive", "damaged"), (npz.encode({"y": labels}), "no array named")):
+        assert cause in upload(page, "bad.npz", bad).messages
+        assert "The model in &lt;b&gt;m" in page.text and "activations alone" in page.text
+    assert not page.click("report-remove").figures
+
+
+def test_old_weights_ask_for_their_world_and_export_it(open_page):
+    data = (Path(__file__).parents[1] / "released" / "rnn-1.npz").read_bytes()
+    page = upload(open_page("report", view="upload"), "old.npz", data)
+    (menu,) = page.app.selectbox
+    assert not page.figures and menu.value is None
+    assert "World A" in menu.options and "Towers of Hanoi" not in menu.options
+    menu.set_value("walled-5x5")
+    assert len(page.run().figures[0]) == 3
+    code = page.open_fold("exports").app.code[-1].value
+    assert "load_world('walled-5x5')" in code and "examine_file(data, world)" in code

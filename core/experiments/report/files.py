@@ -1,10 +1,11 @@
 """A report from someone's own file: a network's weights, or activations for the probe alone."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, stream
+from ...arrays import Floats, Ints, stream
 from ...errors import InputError, quoted
 from ...evidence.estimates import mean_of
 from ...evidence.features import recent_tokens, token_counts
@@ -13,38 +14,55 @@ from ...evidence.report.finding import Finding, at_least
 from ...evidence.report.readable import BASELINES, CLEAR, best_layer, judge
 from ...io import npz
 from ...io.activations_file import Recorded, read_activations
-from ...io.weights_file import from_npz
+from ...io.weights_file import Saved, read_weights
 from ...networks.make_task import make_task
+from ...networks.tasks import Task
 from ...runtime.progress import ProgressCallback, silent
+from ...settings import Settings
 from ...wording import percent
-from ...worlds.grid import MOVES
-from ...worlds.world import World
+from ...worlds.world import World, build_world
 from .examine import Report, examine
 
 NO_MODEL = "The file holds activations alone, and this test has to run the model."
 
 
-def examine_file(data: bytes, world: World, seed: int, report: ProgressCallback = silent) -> Report:
-    """`data` is an .npz of either kind. Only weights are tested in `world`."""
+def examine_file(
+    data: bytes,
+    world: World | None = None,
+    seed: int | None = None,
+    report: ProgressCallback = silent,
+) -> Report:
+    """`data` is an .npz of weights or of activations. Weights bring their own world and seed."""
     arrays = npz.decode(data, "The file")
-    if not any(name.startswith("weights/") for name in arrays):
+    saved = read_weights(arrays)
+    seed = Settings(seed=((saved and saved.seed) or 0) if seed is None else seed).seed
+    if saved is None:
         recorded, untested = read_activations(arrays, seed), Finding("untested", NO_MODEL)
         del arrays  # only the sample stays in memory
         return Report(probe_recorded(recorded, seed, report), untested, untested, recorded.notes)
-    network, tokens = from_npz(data)
-    colored = world.grid is not None and tokens[: len(MOVES)] == MOVES and tokens != MOVES
-    task = make_task(world, "colors" if colored else "moves")
-    if tokens != task.tokens:
-        theirs, ours = (quoted(", ".join(names), 80) for names in (tokens, task.tokens))
+    own = None if saved.source is None else build_world(saved.source)
+    if (world := world or own) is None:
         raise InputError(
-            f"The network's tokens are {theirs}, and this world's are {ours}. Choose the world "
-            "that it was trained in."
+            "This weights file does not name its world. Give the one that it was trained in "
+            "(--world, on the command line)."
         )
-    tested = examine(network, task, seed, report=report)
-    note = (
-        "A weights file does not name its world, so check that this is the one it was trained in."
-    )
+    tested = examine(saved.network, task_of(saved, world), seed, report=report)
+    if own is None or (own.grid, own.log) == (world.grid, world.log):
+        return tested
+    note = "The network was trained in another world than the one that it is tested in."
     return replace(tested, notes=(*tested.notes, note))
+
+
+def task_of(saved: Saved, world: World) -> Task:
+    """The task on `world` that has the network's tokens."""
+    for kind in [saved.task] if saved.task else [None, "moves", "colors"]:
+        with suppress(InputError):  # no network was trained on a task that cannot be made
+            if (task := make_task(world, kind)).tokens == saved.tokens:
+                return task
+    raise InputError(
+        f"The network's tokens, {quoted(', '.join(saved.tokens), 80)}, are not this world's. "
+        "Choose the world that it was trained in."
+    )
 
 
 def probe_recorded(recorded: Recorded, seed: int, report: ProgressCallback = silent) -> Finding:
@@ -66,12 +84,12 @@ def probe_recorded(recorded: Recorded, seed: int, report: ProgressCallback = sil
         its_own = np.repeat(position[:, None] >= np.arange(3), n_tokens, axis=1)
         features["last3"] = recent_tokens(joined, n_tokens)[0] * its_own
 
-    guesses = {"majority": np.array(np.bincount(labels[known]).argmax())}
+    guesses: dict[str, Ints] = {"majority": np.array(np.bincount(labels[known]).argmax())}
     for done, (name, rows) in enumerate(features.items()):
         report(done / len(features))
         guesses[name] = fit_linear_probe(rows[known], labels[known], n_labels).predict(rows[unseen])
     _, sequence, sizes = np.unique(ids[unseen], return_inverse=True, return_counts=True)
-    by_sequence = {
+    by_sequence: dict[str, Floats] = {
         name: np.bincount(sequence, guesses[name] == labels[unseen]) / sizes
         for name in (*features, "majority")
     }

@@ -107,8 +107,7 @@ def milestones(done: History) -> str:
 
 
 def formulas(ctx: PageContext) -> str:
-    tested = report(ctx)
-    edit = tested.used.choices
+    edit = {} if ctx.view.own_file else report(ctx).used.choices
     chosen = (
         f" Here $s = {edit['strength']:g}$, in layer {' and '.join(map(str, edit['layers']))}."
         if edit

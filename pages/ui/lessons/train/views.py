@@ -12,6 +12,7 @@ from core.io.weights_file import to_npz
 from core.networks.loss import total_variation
 from core.networks.tasks import Task
 from core.wording import percent
+from core.worlds.presets import preset_name
 
 from ... import figures as fig
 from ...context import PageContext
@@ -54,9 +55,11 @@ def loss(ctx: PageContext) -> None:
     if task.world.n_actions > ctx.world.n_actions:
         note += f" Where an episode ends, {task.tokens[-1]} leads back to the start."
     ctx.note(f"{networks.describe(found)} {note}")
-    name = f"{found.settings.model}-{task.kind}-seed-{found.settings.seed}.npz"
+    seed, place = found.settings.seed, preset_name(ctx.source) or "my-world"
+    name = f"{found.settings.model}-{place}-{task.kind}-seed-{seed}.npz"
+    data = partial(to_npz, found.network, task.tokens, ctx.source, task.kind, seed)
     st.container(horizontal=True).download_button(
-        "Download the weights", to_npz(found.network, task.tokens), name, on_click="ignore"
+        "Download the weights", data, name, on_click="ignore"
     )
 
 
