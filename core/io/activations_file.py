@@ -12,7 +12,7 @@ from ..errors import InputError, quoted
 from . import npz
 
 MAX_LABELS, MAX_LAYERS, MAX_UNITS, MAX_POSITIONS = 256, 128, 2048, 2_000_000
-KEPT_ROWS, KEPT_NUMBERS = 20_000, 12_500_000  # a file with more of either is sampled
+KEPT_ROWS, KEPT_NUMBERS = 10_000, 8_000_000  # a file with more of either is sampled
 FEWEST_SEQUENCES, FEWEST_SAMPLED = 10, 40
 IGNORED_LABEL = -100  # PyTorch's ignore_index
 NAMES = {  # what else each array may be called, without case, punctuation or a plural's s

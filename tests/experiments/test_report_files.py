@@ -132,7 +132,7 @@ def test_a_large_file_is_sampled_and_says_so(shape):
     report = examine_file(data, HANOI, 0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 400e6 and "of 500,000 positions" in report.notes[0]
+    assert peak < 250e6 and "of 500,000 positions" in report.notes[0]
 
 
 def test_activations_as_people_save_them_give_one_result():

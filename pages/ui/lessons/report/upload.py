@@ -78,7 +78,7 @@ class Uploads:
                 self.refuse(file.name, error)
 
     def refuse(self, name: str, error: InputError) -> None:
-        self.problem = f"{name} was not opened. {error}"
+        self.problem = f"{name} was not opened. {str(error).rstrip('.')}."
 
     def remove(self) -> None:
         self.files, self.problem = self.files[:-1], ""

@@ -59,8 +59,10 @@ def conclusion(tested: Report, subject: str) -> str:
         "untested": ("Whether it is {} could not be tested.", "or"),
     }
     verdicts = {test: finding.verdict for test, finding in tested.findings.items()}
-    passed = ("none", "one", "two", "all")[list(verdicts.values()).count("yes")]
-    told = [f"{subject} passes {passed} of the three tests."]
+    count, words = list(verdicts.values()).count, ("none", "one", "two", "all")
+    told = [f"{subject} passes {words[count('yes')]} of the three tests."]
+    if count("untested"):
+        told = [f"{subject} takes {words[3 - count('untested')]} of the three tests."]
     for verdict, (sentence, word) in wordings.items():
         if tests := [test for test in verdicts if verdicts[test] == verdict]:
             told.append(
