@@ -70,7 +70,6 @@ from .experiments.language.settings import (
     NextTokenSettings,
 )
 from .experiments.memory.one_step import run_chance, run_step
-from .experiments.memory.order import run_order
 from .experiments.memory.plans import run_plan, run_plan_sweep
 from .experiments.memory.rollouts import run_rollouts
 from .experiments.memory.settings import (
@@ -81,7 +80,7 @@ from .experiments.memory.settings import (
     UnseenSettings,
 )
 from .experiments.memory.sweeps import run_pinned, run_sweep, run_variations
-from .experiments.memory.unseen import run_kernel, run_unseen
+from .experiments.memory.unseen import run_kernel, run_order, run_unseen
 from .experiments.networks.editing import run_edits
 from .experiments.networks.probing import run_probes
 from .experiments.networks.settings import EditSettings, ProbeSettings, TrainSettings, WalkSettings

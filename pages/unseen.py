@@ -1,7 +1,6 @@
 import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
-from core.experiments.memory.order import ORDER
 from core.experiments.memory.settings import UnseenSettings
-from core.experiments.memory.unseen import GENERALIZE, KERNEL
+from core.experiments.memory.unseen import GENERALIZE, KERNEL, ORDER
 from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.unseen import exercises, views

@@ -10,12 +10,11 @@ from .language.cities import LLM_CITIES
 from .language.city_edits import LLM_EDIT
 from .language.next_token import LLM_NEXT
 from .memory.one_step import CHANCE, STEP
-from .memory.order import ORDER
 from .memory.plans import PLAN, PLAN_SWEEP
 from .memory.rollouts import ROLLOUT
 from .memory.settings import OneTripSettings
 from .memory.sweeps import PINS, SWEEP, VARIATIONS
-from .memory.unseen import GENERALIZE, KERNEL
+from .memory.unseen import GENERALIZE, KERNEL, ORDER
 from .networks.editing import EDIT
 from .networks.probing import PROBE
 from .networks.training import TRAIN

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any, Protocol
 
+import numpy as np
+
 from ..settings import Settings
 
 Table = Mapping[str, Sequence[Any]]  # column name: plain Python values
@@ -20,6 +22,36 @@ class Drawable:
     def figure(self) -> Any:
         """The result as a `plotly.graph_objects.Figure`, which a notebook shows."""
         return draw(self)
+
+
+class Columns(Drawable):
+    """A result that is one table, and so its own summary. By default its arrays are the columns."""
+
+    def table(self) -> Table:
+        return {name: v.tolist() for name, v in vars(self).items() if isinstance(v, np.ndarray)}
+
+    def summary(self) -> dict[str, Any]:
+        return dict(self.table())
+
+
+def by_seed(trials: Sequence[Any]) -> Any:
+    """From a nested dict of scores for each seed, one such dict of (K,) arrays."""
+    if isinstance(trials[0], dict):
+        return {key: by_seed([trial[key] for trial in trials]) for key in trials[0]}
+    return np.array(trials)
+
+
+def means(scores: Any) -> Any:
+    """A nested dict of (K,) arrays, with each array's mean in its place."""
+    if isinstance(scores, dict):
+        return {key: means(each) for key, each in scores.items()}
+    return float(scores.mean())
+
+
+def table_of(heading: str, rows: Mapping[str, Mapping[str, Any]]) -> Table:
+    """A table from its rows, whose names go in a first column."""
+    first = next(iter(rows.values()))
+    return {heading: list(rows)} | {key: [row[key] for row in rows.values()] for key in first}
 
 
 class Result(Protocol):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..experiments.memory.plans import PlanResult, PlanSweepResult
-from .charts import Bar, Chart, bar, bars, dots, links, scatter, share_axis
+from .charts import Chart, bar, bars, dots, links, scatter, share_axis
 from .notebook import figure_of
 from .rollouts import seeds_bar
 
@@ -14,25 +14,16 @@ PLANNER_LOOKS = {
 }
 
 
-def _one_step(scored: PlanResult) -> list[Bar]:
-    return [bar("Single steps correct", "ceiling", scored.one_step.mean())]
-
-
 @figure_of(PlanResult)
-def arrivals_chart(scored: PlanResult) -> Chart:
-    items = [
-        seeds_bar(*look, scored.scores[name]["arrived"]) for name, look in PLANNER_LOOKS.items()
-    ]
-    return bars("On random trips", items, share_axis("Trips that arrive"), _one_step(scored))
-
-
-def replanning_chart(scored: PlanResult) -> Chart:
-    items: list[Bar] = []
+def arrivals_chart(scored: PlanResult, replanning: bool = False) -> Chart:
+    items = []
     for name, (label, concept) in PLANNER_LOOKS.items():
-        once, again = (scored.scores[name][score] for score in ("arrived", "arrived_replanning"))
-        items.append(seeds_bar(label, concept, once, gap=bool(items)))
-        items.append(seeds_bar(f"{label}, replanning", concept, again))
-    return bars("On random trips", items, share_axis("Trips that arrive"), _one_step(scored))
+        scores = scored.scores[name]
+        items.append(seeds_bar(label, concept, scores["arrived"], gap=replanning))
+        if replanning:
+            items.append(seeds_bar(f"{label}, replanning", concept, scores["arrived_replanning"]))
+    one_step = bar("Single steps correct", "ceiling", scored.one_step.mean())
+    return bars("On random trips", items, share_axis("Trips that arrive"), [one_step])
 
 
 def false_moves_chart(scored: PlanResult, planner: str) -> Chart:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..experiments.memory.held_out import HeldOut
-from ..experiments.memory.rollout_result import CAUSES, RolloutResult
+from ..experiments.memory.rollout_result import CAUSES, OWN_ARMS, RolloutResult
 from ..experiments.memory.sweeps import ComparedResult, SweepResult
 from .charts import Bar, Chart, Line, axis, bar, bars, heatmap, line, lines, share_axis
 from .notebook import figure_of
@@ -44,7 +43,7 @@ def arms_of(scored: RolloutResult) -> list[str]:
 
 def arm_line(scored: RolloutResult, arm: str, *look: str, dash: str | None = None) -> Line:
     """One arm by step, for as long as enough paths are left to give a steady score."""
-    last, banded = scored.final_step, arm in ("cleanup", "raw") and len(scored.written) > 1
+    last, banded = scored.final_step, arm in OWN_ARMS and len(scored.written) > 1
     band = [edge[:last] for edge in scored.band(arm)] if banded else None
     name, concept = look or ARM_LOOKS[arm]
     return line(name, concept, np.arange(1, last + 1), scored.mean(arm)[:last], band, dash)
@@ -67,14 +66,14 @@ def causes_chart(scored: RolloutResult, causes: tuple[str, ...] = CAUSES) -> Cha
     return bars("Why cleanup first went wrong", items, share_axis("Share of rollouts"))
 
 
-def held_out_chart(held: HeldOut) -> Chart:
+def held_out_chart(held: dict[str, float]) -> Chart:
     items = [
-        bar("Memory", "cleanup", held.memory),
-        bar("Count table", "counts", held.count_table),
-        bar("Stay put", "baseline", held.stay_put),
+        bar("Memory", "cleanup", held["memory"]),
+        bar("Count table", "counts", held["count_table"]),
+        bar("Stay put", "baseline", held["stay_put"]),
     ]
-    title = f"The last {held.scored_rows:,} rows, after writing the first {held.written_rows:,}"
-    ceiling = bar("Best possible", "ceiling", held.best_possible)
+    title = "The last {scored_rows:,} rows, after writing the first {written_rows:,}".format(**held)
+    ceiling = bar(*ARM_LOOKS["best_possible"], held["best_possible"])
     return bars(title, items, share_axis("Next state right"), [ceiling])
 
 
@@ -95,7 +94,7 @@ def sweep_chart(swept: SweepResult) -> Chart:
     series = []
     for each in ("raw", "cleanup") if horizon else arms_of(swept.points[0]):
         mean, *band = swept.values(f"{each}_horizon" if horizon else each)[:, 0]
-        banded = each in ("raw", "cleanup")
+        banded = each in OWN_ARMS
         series.append(line(*ARM_LOOKS[each], np.arange(len(mean)), mean, band if banded else None))
     return lines("The whole sweep", series, x, scale)
 
@@ -105,7 +104,7 @@ def compared_charts(compared: ComparedResult) -> list[Chart]:
     """One chart for each arm."""
     first, charts = next(iter(compared.results.values())), []
     dashes = ("solid", "dashdot", "dashed", "long")
-    for arm in ("cleanup", "raw"):
+    for arm in OWN_ARMS:
         series = [arm_line(first, reference) for reference in arms_of(first)[:-2]]
         for (name, scored), dash in zip(compared.results.items(), dashes, strict=False):
             series.append(arm_line(scored, arm, *COMPARED_LOOKS[name], dash=dash))

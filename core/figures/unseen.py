@@ -1,7 +1,6 @@
 """Predictions from states that were never visited."""
 
-from ..experiments.memory.order import RING, OrderResult
-from ..experiments.memory.unseen import KernelResult, UnseenResult
+from ..experiments.memory.unseen import RING, KernelResult, OrderResult, UnseenResult
 from .charts import Chart, axis, bar, bars, line, lines, share_axis
 from .notebook import figure_of
 from .rollouts import seeds_bar
@@ -37,12 +36,10 @@ def kernel_chart(similar: KernelResult) -> Chart:
     return lines("Along its row", series, axis("Cells from the center"), axis("Cosine", lowest, 1))
 
 
-def order_chart(scored: OrderResult, world: str, title: str = "") -> Chart:
-    items = [seeds_bar(*TEST_LOOKS[test], seeds) for test, seeds in scored.accuracy[world].items()]
-    guessing = bar("Guessing", "baseline", 1 / (2 * RING))
-    return bars(title, items, share_axis("Predicted correctly"), [guessing])
-
-
 @figure_of(OrderResult)
 def order_charts(scored: OrderResult) -> list[Chart]:
-    return [order_chart(scored, world, world.capitalize()) for world in scored.accuracy]
+    guess, charts = bar("Guessing", "baseline", 1 / (2 * RING)), []
+    for world, tests in scored.accuracy.items():
+        items = [seeds_bar(*TEST_LOOKS[test], seeds) for test, seeds in tests.items()]
+        charts.append(bars(f"In the {world} world", items, share_axis("Share correct"), [guess]))
+    return charts

@@ -128,7 +128,7 @@ def test_any_text_stays_text_and_a_heat_map_takes_a_click_or_a_key(visit):
         lines(word, [line(word, "raw", [0, 1, 2], [1, 2, -3])], named, axis("y")),
         bars(word, [bar(word, "raw", 1)], axis(word), [bar(word, "ceiling", 2)]),
         scatter(word, [dots(word, "raw", [[0, 0], [1, 1]], [word, word], printed=True)]),
-        strips(word, {word: [1, -1]}),
+        strips(word, {word: [1, -1]}, {}),
     ]
     figure = mount(page, fig.chart(cells, on_click=print), *map(fig.chart, charts))
     for plot in figure.locator(".wm-plot").all():

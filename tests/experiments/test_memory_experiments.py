@@ -108,8 +108,8 @@ def test_a_log_is_scored_on_its_last_fifth():
     held = run_rollouts(
         read_world("\n".join(["s,a,sp", *rows]).encode()), RolloutSettings()
     ).held_out
-    assert (held.written_rows, held.scored_rows) == (8, 2)
-    assert (held.memory, held.count_table, held.stay_put, held.best_possible) == (0.5, 0.5, 0.5, 1)
+    scores = {"memory": 0.5, "count_table": 0.5, "stay_put": 0.5, "best_possible": 1}
+    assert held == {"written_rows": 8, "scored_rows": 2, **scores}
 
 
 @pytest.mark.skipif(not LOGS.exists(), reason="the public street graph is absent")

@@ -25,14 +25,6 @@ def test_every_value_with_a_tolerance_is_within_it(study, checked):
     assert len(rows) == checked and [row for row in rows if not row.holds] == []
 
 
-def test_the_figure_keeps_unchecked_values_apart():
-    rows = [
-        Comparison("source", name, 0.5, 0.6, margin) for name, margin in (("a", 0.2), ("b", None))
-    ]
-    drawn = {trace.name: trace.y for trace in Reproduction(rows).figure().data}
-    assert drawn["Within tolerance"] == drawn["Not checked"] == (0.6,) and "Outside it" not in drawn
-
-
 def test_networks_that_have_learned_nothing_miss_the_tolerances_that_are_about_learning():
     a, b = (run_training(load_world(f"world-{name}"), TrainSettings(steps=1)) for name in "ab")
     held = [row.quantity for row in compare_networks([a], b) if row.holds]

@@ -40,7 +40,7 @@ def every_kind(word="A name", value=0.5):
         lines(word, [curve], axis(word, log=True), axis(word, log=True)),
         bars(word, items, axis(word), [bar(word, "ceiling", value)]),
         heatmap(word, [values, -values], named, axis(word), axis(word), "raw"),
-        heatmap(word, [values], axis(word), axis(word), share_axis(word), "raw", square=True),
+        heatmap(word, [values], axis(word), axis(word), share_axis(word), "raw"),
         strips(word, {word: values}, {word: word}),
         scatter(word, groups),
         scatter(word, groups, axis(word), axis(word), equal=False),

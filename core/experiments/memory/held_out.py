@@ -1,8 +1,5 @@
 """One-step accuracy on the end of a log of samples, after writing only its beginning."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
-
 import numpy as np
 
 from ...memory.fast import Vectors, write_counts
@@ -15,21 +12,12 @@ WRITTEN_SHARE = 0.8  # a block, not random rows: neighboring rows of a log are n
 FEWEST_ROWS = 5
 
 
-@dataclass(frozen=True)
-class HeldOut:
-    written_rows: int
-    scored_rows: int
-    memory: float
-    count_table: float  # predicts each pair's commonest outcome among the written rows
-    stay_put: float
-    best_possible: float  # the same, counted on the scored rows themselves
+def score_held_out(world: World, dim: int, roles: str, seed: int) -> dict[str, float] | None:
+    """None unless the world came from a log of samples.
 
-    def summary(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-def score_held_out(world: World, dim: int, roles: str, seed: int) -> HeldOut | None:
-    """None unless the world came from a log of samples."""
+    A count table predicts each pair's commonest outcome among the written rows. The best possible
+    is the same, counted on the scored rows themselves.
+    """
     if world.log is None or not world.log.sampled:
         return None
     rows = world.log.rows[world.log.rows.weight > 0]
@@ -44,10 +32,10 @@ def score_held_out(world: World, dim: int, roles: str, seed: int) -> HeldOut | N
     recalled = Vectors(write_counts(*codes, early)).snap(*np.divmod(pairs, world.n_actions))
     counts = early.counts(*shape)[pairs]
     commonest = np.where(np.diff(counts.indptr) > 0, counts.argmax(axis=1), NOTHING)
-    predictions = (recalled[pair_of_row], commonest[pair_of_row], late.state)
-    memory, count_table, stay_put = (
-        float(np.average(predicted == late.next_state, weights=late.weight))
-        for predicted in predictions
-    )
+    predictions = {"memory": recalled[pair_of_row], "count_table": commonest[pair_of_row]}
+    scores = {
+        name: float(np.average(predicted == late.next_state, weights=late.weight))
+        for name, predicted in (predictions | {"stay_put": late.state}).items()
+    }
     best = float(late.counts(*shape).max(axis=1).sum() / late.weight.sum())
-    return HeldOut(len(early), len(late), memory, count_table, stay_put, best)
+    return {"written_rows": len(early), "scored_rows": len(late), **scores, "best_possible": best}

@@ -8,15 +8,15 @@ import numpy as np
 from ...arrays import Floats
 from ...memory.algebra import bind, normalize
 from ...memory.memory import NOTHING, cleanup, read_weights, residual
-from ...memory.reads import Read, calibrated_read, fast_read, iterative_read
+from ...memory.reads import calibrated_read, fast_read, iterative_read
 from ...runtime.progress import ProgressCallback, silent
 from ...worlds.grid import MOVES
 from ...worlds.paths import scored_starts
-from ...worlds.world import Transitions, World
+from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
 from .settings import StepSettings
 from .trace import from_center, standing_state
-from .writing import write_memory
+from .writing import write_memory, writes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +28,7 @@ class StepResult(Drawable):
     vectors: dict[str, Floats]  # name: (D,)
     similarity: dict[str, Floats]  # name: (S,) that vector's cosine to each state's code
     weights: Floats  # (S,) of the read
-    fast: Read  # both are reads of the codebook, with the residual as the query
-    iterative: Read
+    passes: Floats  # (P, S) of an iterative read of the codes. A fast read is its first pass
     labels: tuple[str, ...]
     chances: Floats  # (S,) of each next state, in the real world
 
@@ -43,7 +42,7 @@ class StepResult(Drawable):
                 name: float(self.similarity[name][self.true])
                 for name in ("residual", "fast", "iterative")
             },
-            "passes": len(self.iterative.weights),
+            "passes": len(self.passes),
         }
 
     def table(self) -> Table:
@@ -51,8 +50,8 @@ class StepResult(Drawable):
             "state": self.labels,
             "read_weight": self.weights.tolist(),
             "residual_cosine": self.similarity["residual"].tolist(),
-            "fast_weight": self.fast.weights[-1].tolist(),
-            "iterative_weight": self.iterative.weights[-1].tolist(),
+            "fast_weight": self.passes[0].tolist(),
+            "iterative_weight": self.passes[-1].tolist(),
         }
 
 
@@ -66,7 +65,6 @@ def run_step(world: World, settings: StepSettings, report: ProgressCallback = si
     blend = normalize(weights @ memory.maps)
     noisy = residual(memory, blend, action)
     predicted = cleanup(memory, noisy)
-    fast = fast_read(codes, codes, noisy, settings.beta)
     iterative = iterative_read(codes, codes, noisy, settings.beta)
     vectors = {
         "code": codes[state],
@@ -77,13 +75,13 @@ def run_step(world: World, settings: StepSettings, report: ProgressCallback = si
         "blend": blend,
         "residual": noisy,
         "cleaned": codes[predicted] * (predicted != NOTHING),
-        "fast": fast.value,
+        "fast": fast_read(codes, codes, noisy, settings.beta).value,
         "iterative": iterative.value,
     }
     similarity = {name: codes @ vector for name, vector in vectors.items()}
-    writes = float(_outcomes_written(world, written, state, action).sum())
+    writes = float(writes_of(world, written)[state, action])
     return StepResult(
-        state, true, predicted, writes, vectors, similarity, weights, fast, iterative,
+        state, true, predicted, writes, vectors, similarity, weights, iterative.weights,
         labels=world.states, chances=world.next_distribution(state, action),
     )  # fmt: skip
 
@@ -117,7 +115,7 @@ def run_chance(
     from_start = np.abs(world.cells - world.start @ world.cells).sum(axis=1)
     state, action = _chosen_pair(world, settings, branches - from_start / (1 + from_start.max()))
     memory, written = write_memory(world, settings)
-    counts = _outcomes_written(world, written, state, action)
+    counts = written.counts(*world.available.shape)[[state * world.n_actions + action]].toarray()[0]
     noisy = residual(memory, memory.maps[state], action)
     distributions = {
         "true": world.next_distribution(state, action),
@@ -133,11 +131,6 @@ def _chosen_pair(world: World, settings: StepSettings, interest: Floats) -> tupl
     """The chosen cell, or else the reachable one of most interest."""
     default = int(np.where(scored_starts(world) > 0, interest, -np.inf).argmax())
     return standing_state(world, settings.cell, default), MOVES.index(settings.action)
-
-
-def _outcomes_written(world: World, written: Transitions, state: int, action: int) -> Floats:
-    own = written[(written.state == state) & (written.action == action)]
-    return np.bincount(own.next_state, own.weight, minlength=world.n_states).astype(float)
 
 
 STEP = Experiment("step", "Follow one step through the memory.", run_step, StepSettings, "open-9x9")

@@ -19,16 +19,10 @@ from ...runtime.progress import ProgressCallback, silent, stage
 from ...worlds.grid import HOLE
 from ...worlds.paths import Paths
 from ...worlds.world import World
-from ..experiment import Drawable, Experiment, Table
+from ..experiment import Columns, Drawable, Experiment, Table, by_seed, means, table_of
 from .settings import MemorySettings, PlanSettings, narrowed
 from .writing import write_memory
 
-PLANNERS = ("trusting", "wary", "true")
-SCORES = (
-    *("found", "arrived", "arrived_replanning"),  # shares of all trips
-    *("false_in_model", "false_in_plans"),  # shares of its moves, and of the moves that it plans
-    "plans_with_false",  # share of the plans that it finds
-)
 SWEPT_BUDGETS = (25, 100, 240, 400, 650, 1000, 1500, 2500, 4000, 10_000, None)
 
 
@@ -44,64 +38,37 @@ class Trips:
         return 20 + 4 * self.shortest
 
 
-@dataclass(frozen=True)
-class Trial:
-    """One seed's scores."""
-
-    one_step: float
-    scores: dict[str, dict[str, float]]  # planner: each of SCORES
-
-
 @dataclass(frozen=True, eq=False)
 class PlanResult(Drawable):
     one_step: Floats  # (K,) the chance that a move ends where the memory says, over all moves
     true_one_step: float  # the same for its likeliest outcome: 1 unless moves can slip
-    scores: dict[str, dict[str, Floats]]  # planner: each of SCORES: (K,)
+    scores: dict[str, dict[str, Floats]]  # planner: each score of `score_planner`: (K,)
 
     def mean(self, planner: str, score: str = "arrived") -> float:
         return float(self.scores[planner][score].mean())
 
     def summary(self) -> dict[str, Any]:
-        means = {name: {score: self.mean(name, score) for score in SCORES} for name in PLANNERS}
-        means["true"]["one_step"] = self.true_one_step
-        return {"one_step": float(self.one_step.mean()), **means}
+        planners = means(self.scores)
+        planners["true"]["one_step"] = self.true_one_step
+        return {"one_step": means(self.one_step), **planners}
 
     def table(self) -> Table:
-        columns = {score: [self.mean(name, score) for name in PLANNERS] for score in SCORES}
-        return {"planner": PLANNERS, **columns}
+        return table_of("planner", means(self.scores))
 
 
 def run_plan(
     world: World, settings: PlanSettings, report: ProgressCallback = silent, cache: Cache = NO_CACHE
 ) -> PlanResult:
     """Score three planners on the same random trips, each of which the real world allows."""
-    return gather_plans(world, score_plans(world, settings, range(settings.repeats), report, cache))
-
-
-def score_plans(
-    world: World, settings: PlanSettings, repeats: range, report: ProgressCallback, cache: Cache
-) -> list[Trial]:
-    trials = []
-    for done, repeat in enumerate(repeats):
-        report(done / len(repeats))
+    one_step, scores = [], []
+    for repeat in range(settings.repeats):
+        report(repeat / settings.repeats)
         trips = cache(sample_trips, world, settings.trips, settings.seed, repeat)
         models = models_of(world, settings, repeat, cache)
-        scores = {
-            name: cache(score_planner, world, model, trips, settings.seed, repeat)
-            for name, model in models.items()
-        }
-        trials.append(Trial(one_step_accuracy(world, models["trusting"]), scores))
-    return trials
-
-
-def gather_plans(world: World, trials: list[Trial]) -> PlanResult:
-    """The seeds' scores, side by side."""
-    scores = {
-        name: {score: np.array([t.scores[name][score] for t in trials]) for score in SCORES}
-        for name in PLANNERS
-    }
-    one_step = np.array([trial.one_step for trial in trials])
-    return PlanResult(one_step, one_step_accuracy(world, world.successor), scores)
+        one_step.append(one_step_accuracy(world, models["trusting"]))
+        alike = trips, settings.seed, repeat
+        scores.append({name: cache(score_planner, world, m, *alike) for name, m in models.items()})
+    return PlanResult(by_seed(one_step), one_step_accuracy(world, world.successor), by_seed(scores))
 
 
 def sample_trips(world: World, count: int, seed: int, repeat: int) -> Trips:
@@ -177,7 +144,7 @@ def score_planner(
     found = arrived(plans, trips.goals)
     spoiled = (false[plans.states[:-1], plans.actions] & plans.alive).any(axis=0)
     return {
-        "found": found.mean(),
+        "found": found.mean(),  # this and the next two are shares of all trips
         "arrived": arrived(walked, trips.goals).mean(),
         "arrived_replanning": arrived(rewalked, trips.goals).mean(),
         "false_in_model": false.sum() / max(np.count_nonzero(model != NOTHING), 1),
@@ -187,18 +154,16 @@ def score_planner(
 
 
 @dataclass(frozen=True, eq=False)
-class PlanSweepResult(Drawable):
+class PlanSweepResult(Columns):
     budgets: tuple[int | None, ...]
     points: list[PlanResult]
 
-    def summary(self) -> dict[str, Any]:
-        return dict(self.table())
-
     def table(self) -> Table:
+        planners = self.points[0].scores
         return {
             "budget": ["all" if budget is None else budget for budget in self.budgets],
-            "one_step": [float(point.one_step.mean()) for point in self.points],
-            **{f"{name}_arrived": [p.mean(name) for p in self.points] for name in PLANNERS},
+            "one_step": [means(point.one_step) for point in self.points],
+            **{f"{name}_arrived": [p.mean(name) for p in self.points] for name in planners},
         }
 
 

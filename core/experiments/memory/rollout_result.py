@@ -7,9 +7,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ..experiment import Drawable, Table
-from .held_out import HeldOut
 
-ARMS = ("cleanup", "raw", "stay_put", "best_possible")
+OWN_ARMS = ("cleanup", "raw")  # the memory's own; the other arms are references
 CAUSES = ("never_written", "interference", "chance")
 
 
@@ -26,7 +25,7 @@ class RolloutResult(Drawable):
     visits: Floats  # (S,) writes from each state, first seed
     unwritten: Bools  # (S, A) first seed
     first_errors: Ints  # (3, S) where the first seed's rollouts first went wrong, by cause
-    held_out: HeldOut | None
+    held_out: dict[str, float] | None  # see `score_held_out`
 
     def mean(self, arm: str) -> Floats:
         return np.nanmean(self.accuracy[arm], axis=0)
@@ -51,18 +50,18 @@ class RolloutResult(Drawable):
         return {
             "pairs": self.pairs,
             "written": float(self.written.mean()),
-            **{arm: self._to_horizon(arm) for arm in ARMS},
-            "usable_horizon": {arm: self.usable_horizon(arm) for arm in ("cleanup", "raw")},
+            **self._to_horizon(),
+            "usable_horizon": {arm: self.usable_horizon(arm) for arm in OWN_ARMS},
             "first_error": dict(zip(CAUSES, self.causes.mean(axis=0).tolist(), strict=True)),
-            **({"held_out": self.held_out.summary()} if self.held_out else {}),
+            **({"held_out": self.held_out} if self.held_out else {}),
         }
 
     def table(self) -> Table:
-        means = {arm: self._to_horizon(arm) for arm in ARMS}
-        return {"step": list(range(1, self.horizon + 1)), **means}
+        return {"step": list(range(1, self.horizon + 1)), **self._to_horizon()}
 
-    def _to_horizon(self, arm: str) -> list[float | None]:
-        return [*self.mean(arm).tolist(), *[None] * (self.horizon - len(self.alive))]
+    def _to_horizon(self) -> dict[str, list[float | None]]:
+        missing = [None] * (self.horizon - len(self.alive))
+        return {arm: [*self.mean(arm).tolist(), *missing] for arm in self.accuracy}
 
 
 def usable_horizon(accuracy: Floats, stay_put: Floats) -> int:

@@ -16,10 +16,10 @@ from ...runtime.cache import NO_CACHE, Cache
 from ...runtime.progress import ProgressCallback, silent
 from ...worlds.paths import Paths, best_possible, sample_paths
 from ...worlds.world import Transitions, World
-from ..experiment import Experiment
-from .held_out import HeldOut, score_held_out
-from .rollout_result import ARMS, RolloutResult
-from .settings import RolloutSettings
+from ..experiment import Experiment, by_seed
+from .held_out import score_held_out
+from .rollout_result import RolloutResult
+from .settings import MemorySettings, RolloutSettings, narrowed
 from .writing import write_reader, writes_of
 
 
@@ -50,10 +50,11 @@ def score_repeats(
     world: World, settings: RolloutSettings, repeats: range, report: ProgressCallback, cache: Cache
 ) -> list[Trial]:
     trials = []
+    writing = narrowed(settings, MemorySettings, beta=1)  # every β shares one cached memory
     for done, repeat in enumerate(repeats):
         report(done / len(repeats))
         paths = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, repeat)
-        reader, written = write_reader(world, settings, repeat, paths.actions.size, cache)
+        reader, written = cache(write_reader, world, writing, repeat, paths.actions.size, cache)
         report((done + 0.3) / len(repeats))
         cleanup, errors = cache(score_cleanup, world, reader, written, paths)
         raw = raw_rollouts(reader, paths, world.n_states, settings.beta)
@@ -96,13 +97,14 @@ def score_cleanup(
 
 
 def gather(
-    world: World, settings: RolloutSettings, trials: list[Trial], held_out: HeldOut | None
+    world: World, settings: RolloutSettings, trials: list[Trial], held_out: dict[str, float] | None
 ) -> RolloutResult:
     """The seeds' scores, side by side."""
     alive = np.mean([trial.alive for trial in trials], axis=0)
+    accuracy = by_seed([trial.accuracy for trial in trials])
     offered = world.available & world.reachable[:, None]
     return RolloutResult(
-        accuracy={arm: np.array([t.accuracy[arm][alive > 0] for t in trials]) for arm in ARMS},
+        accuracy={arm: seeds[:, alive > 0] for arm, seeds in accuracy.items()},
         alive=alive[alive > 0],
         horizon=settings.horizon,
         pairs=int(offered.sum()),

@@ -61,7 +61,7 @@ class RolloutSettings(MemorySettings):
         (25, 50, 100, 200, 400, 1000, 2000),
     )  # fmt: skip
     repeats: int = number(
-        5, 1, 100, "Seeds", "Independent repeats, each with its own codes, wander and paths.",
+        5, 1, 100, "Seeds", "Independent repeats, each with its own random draws.",
         (1, 2, 3, 5, 10, 20, 30),
     )  # fmt: skip
     start: Cell | None = cell("Start", "Where the rollout played on the page begins.")
@@ -134,7 +134,7 @@ MAX_PICKED = 60
 
 @dataclass(frozen=True, kw_only=True)
 class UnseenSettings(Settings):
-    dim: int = number(1024, 8, 8192, "Dimensions D", "How many numbers are in each vector.", DIMS)
+    dim: int = like(MemorySettings, "dim")
     codes: str = choice(
         "structured", {"structured": "Structured", "random": "Random"}, "Codes",
         "Which codes the headline figure, unseen, reports. Both are always measured.",
@@ -151,9 +151,7 @@ class UnseenSettings(Settings):
         0.5, 0.15, 1, "Bandwidth", "Lower makes the structured codes of nearby cells more alike.",
         (0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
     )  # fmt: skip
-    repeats: int = number(
-        5, 1, 100, "Seeds", "Independent repeats, each with its own codes.", (1, 2, 3, 5, 10, 20)
-    )
+    repeats: int = like(RolloutSettings, "repeats")
 
 
 @dataclass(frozen=True, kw_only=True)

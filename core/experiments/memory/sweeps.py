@@ -10,8 +10,8 @@ from ...arrays import Bools, Floats
 from ...runtime.cache import Cache
 from ...runtime.progress import ProgressCallback, silent, stage
 from ...worlds.world import World
-from ..experiment import Drawable, Experiment, Table
-from .rollout_result import RolloutResult, usable_horizon
+from ..experiment import Columns, Drawable, Experiment, Table
+from .rollout_result import OWN_ARMS, RolloutResult, usable_horizon
 from .rollouts import run_rollouts
 from .settings import BETAS, BUDGETS, DIMS, PINNED, RolloutSettings, SweepSettings, narrowed
 from .writing import MAX_CODEBOOK
@@ -26,7 +26,7 @@ SWEEP_CACHE_BYTES = 48 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class SweepResult(Drawable):
+class SweepResult(Columns):
     x_name: str
     x: tuple[Any, ...]
     y_name: str | None
@@ -59,20 +59,12 @@ class SweepResult(Drawable):
         """The (row, column) nearest to the lowest settings where it holds."""
         return min(map(tuple, np.argwhere(self.holds(arm)).tolist()), key=sum, default=None)
 
-    def summary(self) -> dict[str, Any]:
-        return dict(self.table())
-
     def table(self) -> Table:
-        def written(values: Any) -> list[Any]:
-            return ["all" if value is None else value for value in values]
-
-        y, x = zip(*product(self.y, self.x), strict=True)
-        measures = ("cleanup", "raw", "cleanup_horizon", "raw_horizon")
-        return {
-            **({self.y_name: written(y)} if self.y_name else {}),
-            self.x_name: written(x),
-            **{name: self.values(name)[0].ravel().tolist() for name in measures},
-        }
+        written = (["all" if value is None else value for value in v] for v in (self.y, self.x))
+        y, x = map(list, zip(*product(*written), strict=True))
+        swept = {self.y_name: y, self.x_name: x} if self.y_name else {self.x_name: x}
+        measures = (*OWN_ARMS, *(f"{arm}_horizon" for arm in OWN_ARMS))
+        return swept | {name: self.values(name)[0].ravel().tolist() for name in measures}
 
 
 def plan_sweep(world: World, settings: SweepSettings) -> tuple[SweepResult, list[RolloutSettings]]:
@@ -99,8 +91,8 @@ def run_sweep(
 
 def _slim(result: RolloutResult) -> RolloutResult:
     """Without the per-state maps, which a sweep would hold once for every point."""
-    empty = {name: np.zeros(0) for name in ("visits", "unwritten", "first_errors")}
-    return replace(result, **empty)  # type: ignore[arg-type]
+    empty: Any = np.zeros(0)
+    return replace(result, visits=empty, unwritten=empty, first_errors=empty)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +103,9 @@ class ComparedResult(Drawable):
         return {name: result.summary() for name, result in self.results.items()}
 
     def table(self) -> Table:
-        columns = {
-            f"{name}_{arm}": result.table()[arm]
-            for name, result in self.results.items()
-            for arm in ("cleanup", "raw")
-        }
-        return {"step": next(iter(self.results.values())).table()["step"], **columns}
+        tables = {name: result.table() for name, result in self.results.items()}
+        columns = {f"{name}_{arm}": tables[name][arm] for name in tables for arm in OWN_ARMS}
+        return {"step": next(iter(tables.values()))["step"], **columns}
 
 
 def pinned_settings(settings: SweepSettings) -> dict[str, RolloutSettings]:
@@ -151,7 +140,7 @@ def _compare(
     world: World, named: dict[str, RolloutSettings], report: ProgressCallback
 ) -> ComparedResult:
     results = {
-        name: _slim(run_rollouts(world, settings, stage(report, index, len(named))))
+        name: run_rollouts(world, settings, stage(report, index, len(named)))
         for index, (name, settings) in enumerate(named.items())
     }
     return ComparedResult(results)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, softmax, stream
-from ...memory.memory import NOTHING
+from ...arrays import Floats, stream
+from ...memory.memory import cleanup, cleanup_rollout, raw_rollout, read_weights
 from ...runtime.cache import NO_CACHE, Cache
 from ...runtime.progress import ProgressCallback, silent
 from ...worlds.grid import Cell
@@ -14,9 +14,7 @@ from ...worlds.wander import take_step
 from ...worlds.world import World
 from .rollouts import true_paths
 from .settings import RolloutSettings
-from .writing import write_reader, writes_of
-
-SMALL_WORLD = 256  # states
+from .writing import write_memory, writes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +38,13 @@ def trace_rollout(
     """The steered path if the settings hold one, or else the longest of the scored paths."""
     scored = cache(true_paths, world, settings.rollouts, settings.horizon, settings.seed, 0)
     actions, true = _path(world, settings, scored)
-    # In a small world, the tables that scored the rollouts are in the cache.
-    reads = scored.actions.size if world.n_states <= SMALL_WORLD else len(actions)
-    reader, written = write_reader(world, settings, 0, reads, cache)
-
-    cloud = np.zeros((len(true), world.n_states), np.float32)
-    cloud[0, true[0]], snapped, raw = 1, [true[0]], [true[0]]
-    for step, action in enumerate(np.array(actions, dtype=int)[:, None]):
-        lost = snapped[-1] == NOTHING
-        snapped.append(NOTHING if lost else int(reader.snap(np.array(snapped[-1:]), action)[0]))
-        (dots,), (length,) = reader.read(cloud[step, None], action)
-        raw.append(int(dots.argmax()) if length else NOTHING)
-        cloud[step + 1] = softmax(settings.beta * dots / length) if length else 0
-    unwritten = (
-        writes_of(world, written)[snapped[:-1], np.array(actions, dtype=int)] == 0
-    ).tolist()
+    memory, written = write_memory(world, settings, 0, cache)
+    snapped = [true[0], *cleanup_rollout(memory, true[0], actions)]
+    vectors = raw_rollout(memory, true[0], actions, settings.beta)
+    raw = [true[0], *(cleanup(memory, vector) for vector in vectors)]
+    weights = (read_weights(memory, vector, settings.beta) * vector.any() for vector in vectors)
+    cloud = np.array([np.arange(world.n_states) == true[0], *weights], np.float32)
+    unwritten = (writes_of(world, written)[snapped[:-1], actions] == 0).tolist()
     return Trace(actions, true, snapped, raw, cloud, unwritten)
 
 

@@ -16,7 +16,7 @@ from ...memory.memory import Memory
 from ...runtime.cache import NO_CACHE, Cache
 from ...worlds.wander import every_transition, wander
 from ...worlds.world import Transitions, World
-from .settings import MemorySettings, narrowed
+from .settings import MemorySettings
 
 MAX_CODEBOOK = 2**23  # states × D
 
@@ -66,15 +66,8 @@ def write_memory(
 
 
 def write_reader(
-    world: World, settings: MemorySettings, repeat: int, reads: int, cache: Cache = NO_CACHE
-) -> tuple[Reader, Transitions]:
-    """The same memory, in the form that is quickest for about `reads` reads."""
-    for_writing = narrowed(settings, MemorySettings, beta=1)  # every β shares one cached memory
-    return cache(_reader, world, for_writing, repeat, reads, cache)
-
-
-def _reader(
     world: World, settings: MemorySettings, repeat: int, reads: int, cache: Cache
 ) -> tuple[Reader, Transitions]:
+    """The same memory, in the form that is quickest for about `reads` reads."""
     memory, written = write_memory(world, settings, repeat, cache)
     return reader_for(memory, reads), written

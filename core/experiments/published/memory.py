@@ -2,10 +2,9 @@
 
 from ...runtime.progress import ProgressCallback, silent
 from ...worlds.presets import preset
-from ..memory.order import run_order
 from ..memory.rollouts import run_rollouts
 from ..memory.settings import RolloutSettings, UnseenSettings
-from ..memory.unseen import run_unseen
+from ..memory.unseen import run_order, run_unseen
 from .comparison import Comparison
 
 SEEDS = 30
@@ -21,12 +20,12 @@ STAY_PUT = (0.14, 0.27, 0.14, 0.08, 0.04, 0.05)
 ARM_STEPS = (1, 2, 3, 4, 8, 32)
 # (name, arm, β): accuracy at ARM_STEPS
 ARMS = {
-    ("Cleanup", "cleanup", 5): (1, 1, 1, 1, 1, 1),
-    ("Raw at β = 5", "raw", 5): (1, 1, 0.71, 0.17, 0.03, 0.02),
-    ("Raw at β = 15", "raw", 15): (1, 1, 1, 1, 1, 1),
+    ("Cleanup", "cleanup", 5): (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
+    ("Raw at β = 5", "raw", 5): (1.0, 1.0, 0.71, 0.17, 0.03, 0.02),
+    ("Raw at β = 15", "raw", 15): (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
 }
 RANDOM_CODES = {2: 0.01, 8: 0.01, 40: 0.02}  # training states: accuracy; structured codes give 1
-ORDER = {"cyclic": (1, 1, 1), "dihedral": (0.26, 0.55, 1)}
+ORDER = {"cyclic": (1.0, 1.0, 1.0), "dihedral": (0.26, 0.55, 1.0)}
 
 
 def published_coverage(report: ProgressCallback = silent) -> list[Comparison]:
@@ -43,10 +42,8 @@ def published_coverage(report: ProgressCallback = silent) -> list[Comparison]:
             rows.append(Comparison(source, name, value, float(measured), TOLERANCE, note))
     note = "The published baseline is one sample of 400 paths; at step 1 the exact value is 1/9."
     for step, value in zip(STEPS, STAY_PUT, strict=True):
-        measured = result.mean("stay_put")[step - 1]
-        rows.append(
-            Comparison(source, f"Stay put, step {step}", value, float(measured), TOLERANCE, note)
-        )
+        name, measured = f"Stay put, step {step}", result.mean("stay_put")[step - 1]
+        rows.append(Comparison(source, name, value, float(measured), TOLERANCE, note))
     return rows
 
 
@@ -72,7 +69,7 @@ def published_unseen(report: ProgressCallback = silent) -> list[Comparison]:
     for done, (count, random) in enumerate(RANDOM_CODES.items()):
         report(done / len(RANDOM_CODES))
         result = run_unseen(preset("torus-9x9"), UnseenSettings(train_states=count, repeats=20))
-        for method, value in (("structured", 1), ("random", random)):
+        for method, value in (("structured", 1.0), ("random", random)):
             name = f"{method.capitalize()} codes, {count} training states"
             measured = float(result.accuracy[method].mean())
             rows.append(Comparison(source, name, value, measured, 0.03, note))

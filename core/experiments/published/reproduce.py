@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..experiment import Drawable, Table
+from ..experiment import Table
 from .comparison import Comparison
 from .memory import published_arms, published_coverage, published_unseen
 from .networks import published_networks
@@ -23,7 +23,7 @@ STUDIES: dict[str, tuple[Callable[..., list[Comparison]], float]] = {
 
 
 @dataclass(frozen=True)
-class Reproduction(Drawable):
+class Reproduction:
     comparisons: list[Comparison]
 
     @property
@@ -38,14 +38,9 @@ class Reproduction(Drawable):
 
     def table(self) -> Table:
         rows, words = self.comparisons, {True: "yes", False: "NO", None: "not checked"}
-        return {
-            "source": [row.source for row in rows],
-            "quantity": [row.quantity for row in rows],
-            "published": [float(row.published) for row in rows],
-            "measured": [float(row.measured) for row in rows],
-            "tolerance": [row.tolerance for row in rows],
-            "holds": [words[row.holds] for row in rows],
-        }
+        shown = ("source", "quantity", "published", "measured", "tolerance")
+        columns = {name: [getattr(row, name) for row in rows] for name in shown}
+        return columns | {"holds": [words[row.holds] for row in rows]}
 
 
 def reproduce() -> Reproduction:

@@ -4,27 +4,13 @@ Numbers may be arrays, with None or NaN where one is missing. Text is shown as i
 A `concept` is a name from `palette.CONCEPTS`.
 """
 
-from .axes import Axis, Chart, Trace, axis, share_axis
-from .bar_chart import Bar, bar, bars
+# ruff: noqa: F401 (these are the package's names)
+from .axes import Axis, Chart, Trace, share_axis
+from .bar_chart import Bar, bars
 from .heat_map import heatmap, strips
-from .line_chart import Line, line, lines
+from .line_chart import Line, lines
 from .scatter_plot import dots, links, scatter
 
-__all__ = [
-    "Axis",
-    "Bar",
-    "Chart",
-    "Line",
-    "Trace",
-    "axis",
-    "bar",
-    "bars",
-    "dots",
-    "heatmap",
-    "line",
-    "lines",
-    "links",
-    "scatter",
-    "share_axis",
-    "strips",
-]
+axis = Axis
+bar = Bar
+line = Line

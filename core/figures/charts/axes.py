@@ -33,6 +33,11 @@ class Axis:
         """Of a value under the pointer, in d3's notation."""
         return "d" if self.names else ".1~%" if self.percent else ",.5~g"
 
+    def hovers(self, told: str, edges: Sequence[Any]) -> list[str]:
+        """What the pointer reads at each point: `told`, and its (low, high) where that is known."""
+        within = f" (%{{customdata[0]:{self.format}}} to %{{customdata[1]:{self.format}}})"
+        return [f"{told}{'' if None in edge else within}<extra></extra>" for edge in edges]
+
     def position(self, value: float) -> float:
         """Plotly takes a place on a log axis by its exponent."""
         return math.log10(max(value, 1e-12)) if self.log else value
@@ -71,9 +76,6 @@ class Axis:
     def heading(self) -> dict[str, Any]:
         """The label of a vertical axis, which stands level above it so that no head has to tilt."""
         return label(text(self.label), 0, 1, name="heading", yanchor="bottom", yshift=5)
-
-
-axis = Axis
 
 
 def share_axis(label: str) -> Axis:

@@ -28,9 +28,6 @@ class Bar:
     mark: "Bar | None" = None
 
 
-bar = Bar
-
-
 def bars(title: str, items: Sequence[Bar], x: Axis, marks: Sequence[Bar] = ()) -> Chart:
     """Each of `marks` is a labeled line across all bars: a ceiling, a baseline or a pass mark."""
     runs = [(mark, list(run)) for mark, run in groupby(items, lambda item: item.mark)]
@@ -51,25 +48,14 @@ def bars(title: str, items: Sequence[Bar], x: Axis, marks: Sequence[Bar] = ()) -
     xaxis = across.across(everything, pad=0.002)
     low, high = xaxis["range"]
 
-    within = f" (%{{customdata[0]:{x.format}}} to %{{customdata[1]:{x.format}}})"
     shape = {"type": "bar", "orientation": "h", "y": rows, "width": 0.74, "hovertext": names}
-    data: list[Trace] = [
-        shape
-        | {
-            "x": values,
-            "customdata": edges,
-            "marker": {"color": [color(item.concept) for item in items], "cornerradius": 3},
-            "hovertemplate": [
-                f"%{{hovertext}} <b>%{{x}}</b>{'' if None in edge else within}<extra></extra>"
-                for edge in edges
-            ],
-        }
-    ]
+    fill = {"color": [color(item.concept) for item in items], "cornerradius": 3}
+    hovers = x.hovers("%{hovertext} <b>%{x}</b>", edges)
+    data = [shape | {"x": values, "customdata": edges, "marker": fill, "hovertemplate": hovers}]
     if any(truth is not None for truth in truths):
         outline = {"color": "rgba(0,0,0,0)", "line": {"color": INK, "width": 1.3}}
         hover = "%{hovertext}, true <b>%{x}</b><extra></extra>"
-        data.append(shape | {"name": "True", "x": truths, "marker": outline})
-        data[-1]["hovertemplate"] = hover
+        data += [shape | {"name": "True", "x": truths, "marker": outline, "hovertemplate": hover}]
     data.append(_whiskers(rows, edges))
     # Each mark's line runs between two rows, and its label stands some lines of text above it.
     drawn = [(mark, 0.4, bottom, lift) for lift, mark in enumerate(marks)]

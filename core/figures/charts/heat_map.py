@@ -4,43 +4,25 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..palette import FLOOR, INK, color
-from .axes import BOTTOM, FONT, TOP, Axis, Chart, chart, label, numbers, text
+from .axes import BOTTOM, FONT, TOP, Axis, Chart, Trace, chart, label, numbers, text
 
 
-def heatmap(
-    title: str, values: Any, x: Axis, y: Axis, scale: Axis, concept: str, square: bool = False
-) -> Chart:
-    """`values[row][column]`, with row 0 at the bottom. Below 0 the shade turns red.
-
-    A `square` one is a board: its cells are square, and row 0 is on top.
-    """
+def heatmap(title: str, values: Any, x: Axis, y: Axis, scale: Axis, concept: str) -> Chart:
+    """`values[row][column]`, with row 0 at the bottom."""
     z = numbers(values)
     rows, columns = len(z), len(z[0])
     low, high = scale.layout([0, *(value for row in z for value in row)], pad=0)["range"]
     across = x.across([0, columns - 1]) | {"range": [-0.5, columns - 0.5]}
-    up = y.layout([0, rows - 1]) | {"range": [rows - 0.5, -0.5] if square else [-0.5, rows - 0.5]}
-    cells = {"showgrid": False, "ticks": "", "constrain": "domain"}
+    up = y.layout([0, rows - 1]) | {"range": [-0.5, rows - 0.5]}
+    cells = {"showgrid": False, "ticks": ""}
     named = zip((x, y, scale), ("%{x}", "%{y}", f"<b>%{{z:{scale.format}}}</b>"), strict=True)
     hover = "<br>".join(f"{text(axis.label)} {value}" for axis, value in named)
-    key: dict[str, Any] = {
-        "thickness": 10,
-        "outlinewidth": 0,
-        "xpad": 4,
-        "ypad": 0,
-        "x": 1,
-        "nticks": 5,
-    }
-    key["tickformat"] = ".0%" if scale.percent else ",~g"
-    trace = {
-        "type": "heatmap",
-        "z": z,
-        **_shades(concept, low, high),
-        "xgap": 1,
+    key = {"thickness": 10, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1, "nticks": 5}
+    heading = {"text": text(scale.label), "side": "right", "font": {"size": FONT}}
+    trace = _shaded(z, low, high, [FLOOR, color(concept)], hover) | {
         "ygap": 1,
-        "colorbar": key
-        | {"title": {"text": text(scale.label), "side": "right", "font": {"size": FONT}}},
+        "colorbar": key | {"tickformat": ".0%" if scale.percent else ",~g", "title": heading},
         "hoverongaps": False,
-        "hovertemplate": f"{hover}<extra></extra>",
     }
     return chart(
         "heatmap",
@@ -48,26 +30,23 @@ def heatmap(
         [trace],
         {"x": x.label, "y": y.label, "z": scale.label},
         xaxis=across | cells,
-        yaxis=up | cells | ({"scaleanchor": "x"} if square else {}),
+        yaxis=up | cells,
         annotations=[y.heading()],
         margin={"l": 50, "r": 6.6 * FONT, "t": TOP, "b": BOTTOM},
         height=TOP + BOTTOM + round(min(max(1.15 * FONT * rows, 238), 2.6 * FONT * max(rows, 4))),
     )
 
 
-def strips(title: str, vectors: Mapping[str, Any], notes: Mapping[str, str] | None = None) -> Chart:
+def strips(title: str, vectors: Mapping[str, Any], notes: Mapping[str, str]) -> Chart:
     """Each vector as a strip of color, scaled to its own largest number."""
     data, annotations = [], []
     for row, (name, vector) in enumerate(vectors.items()):
         values = numbers(vector)
         most = max([1e-9, *(abs(value) for value in values if value)])
-        hover = f"{text(name)}, number %{{x}} <b>%{{z:.3~g}}</b><extra></extra>"
-        data.append(
-            {"type": "heatmap", "name": text(name), "z": [values], "showscale": False}
-            | {"y": [row + 0.55, row + 1], "xgap": 1, "hovertemplate": hover}
-            | _shades("cleanup", -most, most)
-        )
-        note = text((notes or {}).get(name, ""))
+        hover = f"{text(name)}, number %{{x}} <b>%{{z:.3~g}}</b>"
+        strip = _shaded([values], -most, most, [color("wrong"), FLOOR, color("cleanup")], hover)
+        data.append(strip | {"name": text(name), "y": [row + 0.55, row + 1], "showscale": False})
+        note = text(notes.get(name, ""))
         above = {"yref": "y", "yanchor": "bottom", "font": {"color": INK}}
         annotations.append(label(f"<b>{text(name)}</b>\u2002{note}", 0, row + 0.55, **above))
     bare = {"showgrid": False, "zeroline": False, "showticklabels": False, "ticks": ""}
@@ -85,9 +64,7 @@ def strips(title: str, vectors: Mapping[str, Any], notes: Mapping[str, str] | No
     )
 
 
-def _shades(concept: str, low: float, high: float) -> dict[str, Any]:
-    stops = [(0.0, FLOOR), (1, color(concept))]
-    if low < 0:
-        high = max(high, -low)
-        low, stops = -high, [(0, color("wrong")), (0.5, FLOOR), (1, color(concept))]
-    return {"colorscale": stops, "zmin": low, "zmax": high}
+def _shaded(z: Any, low: float, high: float, colors: list[str], hover: str) -> Trace:
+    stops = [(n / (len(colors) - 1), each) for n, each in enumerate(colors)]
+    shades = {"colorscale": stops, "zmin": low, "zmax": high, "xgap": 1}
+    return {"type": "heatmap", "z": z, **shades, "hovertemplate": f"{hover}<extra></extra>"}

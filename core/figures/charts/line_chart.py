@@ -23,9 +23,6 @@ class Line:
     dash: str | None = None
 
 
-line = Line
-
-
 def lines(title: str, series: Sequence[Line], x: Axis, y: Axis, height: int = 300) -> Chart:
     curves = [_curve(each, y) for each in series]
     bands = [_band(curve) for curve in curves if "customdata" in curve]
@@ -72,15 +69,11 @@ def _curve(series: Line, y: Axis) -> Trace:
         "cliponaxis": False,
     }
     hover = f"{trace['name']} <b>%{{y}}</b>"
-    if series.band is not None:
-        edges = list(zip(*map(numbers, series.band), strict=True))
-        trace["customdata"] = edges
-        within = f"{hover} (%{{customdata[0]:{y.format}}} to %{{customdata[1]:{y.format}}})"
-        if any(None in edge for edge in edges):
-            each = [f"{hover if None in edge else within}<extra></extra>" for edge in edges]
-            return trace | {"hovertemplate": each}
-        hover = within
-    return trace | {"hovertemplate": f"{hover}<extra></extra>"}
+    if series.band is None:
+        return trace | {"hovertemplate": f"{hover}<extra></extra>"}
+    edges = list(zip(*map(numbers, series.band), strict=True))
+    each = y.hovers(hover, edges)
+    return trace | {"customdata": edges, "hovertemplate": each[0] if len(set(each)) == 1 else each}
 
 
 def _band(curve: Trace) -> Trace:

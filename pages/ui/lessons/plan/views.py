@@ -16,7 +16,7 @@ from core.experiments.memory.plans import (
     run_plan_sweep,
 )
 from core.experiments.memory.settings import PlanSettings, narrowed
-from core.figures.plans import arrivals_chart, budgets_chart, false_moves_chart, replanning_chart
+from core.figures.plans import arrivals_chart, budgets_chart, false_moves_chart
 from core.wording import count, percent
 from core.worlds.world import World
 
@@ -97,7 +97,7 @@ def trip(ctx: PageContext) -> None:
 def replanning(ctx: PageContext) -> None:
     scored, planner = result(ctx), ctx.settings.planner
     told, notes = _draw_trip(ctx, replanning=True)
-    _chart(ctx, replanning_chart(scored))
+    _chart(ctx, arrivals_chart(scored, replanning=True))
     ctx.say(" ".join([*told, sentences.replanning_gain(scored, planner)]))
     rule = "After each step the agent sees where it is and plans again, with the same memory."
     _small_print(ctx, rule, notes)

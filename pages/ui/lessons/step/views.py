@@ -115,7 +115,7 @@ def verdict(step: StepResult, action: str) -> str:
 
 def reads(ctx: PageContext) -> None:
     step = result(ctx)
-    passes, possible = step.iterative.weights, step.chances > 0
+    passes, possible = step.passes, step.chances > 0
     target = "the true cell" if possible.sum() == 1 else "the possible cells"
 
     def board(title: str, weights: Any, caption: Any) -> fig.Panel:
@@ -125,7 +125,7 @@ def reads(ctx: PageContext) -> None:
     captions = [f"{percent(weights[possible].sum())} on {target}" for weights in passes]
     ctx.figure(
         "reads",
-        board("Fast: one pass", np.sqrt(step.fast.weights[0]), captions[0]),
+        board("Fast: one pass", np.sqrt(passes[0]), captions[0]),
         board("Iterative: until it settles", Frames(np.sqrt(passes)), Frames(captions)),
         players=[Player("Pass", [str(n + 1) for n in range(len(passes))], start=len(passes) - 1)],
     )

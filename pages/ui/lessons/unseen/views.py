@@ -5,10 +5,17 @@ import streamlit as st
 
 from core.arrays import Floats
 from core.costs.memory import order_seconds, unseen_seconds
-from core.experiments.memory.order import RING, OrderResult, run_order
 from core.experiments.memory.settings import MAX_PICKED, UnseenSettings
-from core.experiments.memory.unseen import KernelResult, UnseenResult, run_kernel, run_unseen
-from core.figures.unseen import METHOD_LOOKS, kernel_chart, order_chart
+from core.experiments.memory.unseen import (
+    RING,
+    KernelResult,
+    OrderResult,
+    UnseenResult,
+    run_kernel,
+    run_order,
+    run_unseen,
+)
+from core.figures.unseen import METHOD_LOOKS, kernel_chart, order_charts
 from core.wording import cosine, count, percent
 from core.worlds.grid import Cell
 from core.worlds.paths import scored_starts
@@ -120,7 +127,8 @@ def order_result(ctx: PageContext) -> OrderResult:
 
 def order(ctx: PageContext) -> None:
     scored = order_result(ctx)
-    for name, (turn_flip, flip_turn) in scored.ends.items():
+    for name, chart in zip(scored.accuracy, order_charts(scored), strict=True):
+        turn_flip, flip_turn = scored.ends[name]
         board = fig.board(
             RINGS[name],
             open_grid(2, RING, wrap=True),
@@ -129,7 +137,7 @@ def order(ctx: PageContext) -> None:
             fig.markers("target", [divmod(flip_turn, RING)], "flip, turn", 0.8),
             size=300,
         )
-        ctx.figure(name, board, fig.chart(order_chart(scored, name)))
+        ctx.figure(name, board, fig.chart(chart))
     means = scored.summary()
     ctx.say(
         "Over a turn and a flip in both orders, operators score "
