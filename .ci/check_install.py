@@ -27,7 +27,8 @@ def use_commands(programs: Path, folder: Path, extra: str) -> None:
 
 def use_app(programs: Path, folder: Path, extra: str) -> None:
     port = free_port()
-    app = subprocess.Popen([programs / "wmlab", "app", "--port", str(port)], cwd=folder)
+    command = [programs / "wmlab", "app", "--port", str(port)]
+    app = subprocess.Popen(command, cwd=folder, env=os.environ | {"XDG_CACHE_HOME": str(folder)})
     try:
         wait_until_healthy(f"http://127.0.0.1:{port}")
         with chromium() as browser:
@@ -55,7 +56,6 @@ def use_notebook(programs: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    os.environ["WMLAB_IDLE"] = "0"  # or jobs would starve on a busy machine
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run(

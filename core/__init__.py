@@ -47,6 +47,9 @@ caches) can be taken on trust.
        language/notation.py
 """
 
+from .runtime import interrupt  # noqa: F401 (first, since the rest takes a second or more)
+
+# isort: split
 from . import figures, othello  # noqa: F401 (importing figures gives each result its own)
 from .errors import InputError
 from .evidence.edits import fit_ridge, probe_shift, random_shift, run_shifted

@@ -1,13 +1,19 @@
 import os
 from importlib.util import find_spec
 from pathlib import Path
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("WMLAB_PREPARE", "0")
-os.environ.setdefault("WMLAB_IDLE", "0")  # or a job would starve beside other tests
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("WMLAB_PREPARE", "0")
+os.environ["WMLAB_KEY_PASSWORD"] = "for the tests"
+# The tests and their servers have a cache folder of their own, apart from downloaded models.
+USERS_CACHE = os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")
+os.environ.setdefault("HF_HOME", os.path.join(USERS_CACHE, "huggingface"))
+OWN_CACHE = TemporaryDirectory(prefix="wmlab-tests-")
+os.environ["XDG_CACHE_HOME"] = OWN_CACHE.name
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -54,8 +60,10 @@ class Page:
     """A page under AppTest. It waits for its jobs, where a browser would poll."""
 
     def __init__(self, path, parameters):
+        from streamlit import set_option
         from streamlit.testing.v1 import AppTest
 
+        set_option("client.showErrorDetails", "full")
         self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=300)
         self.go(path, **parameters)
 
@@ -73,6 +81,10 @@ class Page:
 
     def click(self, key):
         self.app.button(key).click()
+        return self.run()
+
+    def unlock(self):
+        self.app.text_input("key-password").set_value(os.environ["WMLAB_KEY_PASSWORD"])
         return self.run()
 
     def open_fold(self, name):

@@ -1,3 +1,4 @@
+import os
 from urllib.parse import urlsplit
 
 import pytest
@@ -20,6 +21,20 @@ def browser(need):
 def server():
     with serve() as running:
         yield running
+
+
+@pytest.fixture
+def unlock():
+    """Types the password into the view of the answer key."""
+
+    def type_password(page):
+        box = page.locator(".st-key-key-password input")
+        box.fill(os.environ["WMLAB_KEY_PASSWORD"])
+        box.press("Enter")
+        expect(box).to_have_count(0)
+        settle(page)
+
+    return type_password
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def test_a_cold_deep_link_opens_with_the_menu_and_takes_the_first_click(visit, p
     ("width", "theme", "mode"), [(360, "light", ""), (1366, "dark", "&mode=projector")]
 )
 @pytest.mark.parametrize("path", TITLES)
-def test_every_view_fits_and_is_accessible(visit, need, path, width, theme, mode):
+def test_every_view_fits_and_is_accessible(visit, unlock, need, path, width, theme, mode):
     need(AXE.exists(), "accessibility tests need axe-core: npm install --prefix .venv axe-core")
     lesson = lesson_of(path)
     mode += "&steps=30&repeats=1" if path == "coherence" else ""  # or it trains 18 networks
@@ -57,6 +57,8 @@ def test_every_view_fits_and_is_accessible(visit, need, path, width, theme, mode
         if number:
             page.locator("[class*=st-key-view-] button", has_text=view.label).first.click()
             settle(page)
+        if (path, view.key) == ("teachers", "key"):
+            unlock(page)
         expect(page.get_by_test_id("stException")).to_have_count(0)
         assert page.evaluate(OVERFLOW) == [], view.key
         assert "NaN" not in page.locator(".st-key-stage").inner_html(), view.key

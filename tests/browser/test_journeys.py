@@ -173,8 +173,13 @@ def test_playing_and_flipping_in_othello(visit):
 
 
 @pytest.mark.parametrize("view", ["plan", "second"])
-def test_a_lecturer_runs_the_plan_on_a_small_projector(visit, view):
-    page = visit(f"teachers?mode=projector&view={view}", width=1280, height=720)
+def test_a_lecturer_runs_the_plan_on_a_small_projector(visit, unlock, view):
+    page = visit("teachers?mode=projector&view=key", width=1280, height=720)
+    unlock(page)
+    page.locator(".st-key-view-teachers button").nth(int(view == "second")).click()
+    expect(page).to_have_url(re.compile(f"view={view}"))
+    expect(page.get_by_text("They see").first).to_be_attached()
+    settle(page)
     expect(page.get_by_text("They see").first).to_be_hidden()
     for number in range(page.locator(".wm-stop").count()):
         page.locator("[class*=st-key-stop-] a").nth(number).click()

@@ -131,17 +131,6 @@ def test_each_activity_shows_its_effect(open_page, key):
     assert PROMISES[key](follow(open_page, open_page("teachers", view=view), number))
 
 
-def test_a_password_keeps_the_key_from_students(open_page, monkeypatch):
-    monkeypatch.setenv("WMLAB_KEY_PASSWORD", "sésame")
-    monkeypatch.setattr("pages.ui.lessons.teachers.views.HOMEWORK", HOMEWORK[:1])
-    page = open_page("teachers", view="key", mode="embed")
-    page.app.text_input("key-password").set_value("sesame")
-    assert "not the password" in page.run().messages and "<i>" not in page.text
-    page.app.text_input("key-password").set_value("sésame")
-    assert "<i>" in page.run().text and "sésame" not in str(page.address)
-    assert "<i>" not in open_page("teachers", **page.address).text
-
-
 SECOND_SETTING = {"causes": ("dim", "4096"), "plans": ("dim", "8192"), "ice": ("budget", "all")}
 
 
@@ -150,7 +139,7 @@ SECOND_SETTING = {"causes": ("dim", "4096"), "plans": ("dim", "8192"), "ice": ("
     "number", range(len(HOMEWORK)), ids=[activity.key for activity, _ in HOMEWORK]
 )
 def test_the_key_gives_the_numbers_that_the_student_sees(open_page, number):
-    key = open_page("teachers", view="key", seed=4321)
+    key = open_page("teachers", view="key", seed=4321).unlock()
     answer = re.findall(r"<i>(.*?)</i>", key.text)[number]
     page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)
     assert page.ctx.settings.seed == 4321
@@ -172,7 +161,7 @@ def test_the_key_gives_the_numbers_that_the_student_sees(open_page, number):
 def test_the_csv_that_is_handed_in_holds_the_answer(open_page, monkeypatch, number):
     tables = []
     monkeypatch.setattr("pages.ui.exports.csv_text", lambda _, table: tables.append(table) or "")
-    key = open_page("teachers", view="key", seed=4321)
+    key = open_page("teachers", view="key", seed=4321).unlock()
     answer = re.findall(r"<i>(.*?)</i>", key.text)[number]
     answer = re.split("D = 4,096|D = 8,192|After an endless", answer)[0]  # at the second setting
     page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)

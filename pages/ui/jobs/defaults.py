@@ -10,7 +10,6 @@ import math
 import sys
 import threading
 import time
-from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -74,12 +73,11 @@ def _run_view(ctx: PageContext) -> list[Job]:
 
 
 def prepare_once() -> None:
-    """From a page's run, since Streamlit offers no earlier moment."""
+    """As the server starts, or at the first visit if a host runs app.py as a plain script."""
     if saved.ENABLED and _begun.acquire(blocking=False):
         threading.Thread(target=prepare, daemon=True).start()
 
 
 if __name__ == "__main__" and saved.ENABLED and not POOL.pinned and saved.save({}):
     print("Computing each lesson's first result. Later starts will skip this.", flush=True)
-    with suppress(KeyboardInterrupt):
-        prepare(float(sys.argv[1]))
+    prepare(float(sys.argv[1]))

@@ -4,7 +4,7 @@ A job waits in one of three kinds of queue:
     a number      quick work, such as a slider's. One worker each, which caches a run's stages
     BACKGROUND    slow work. Several workers
     another name  work that needs one process to itself, such as a large model's
-Only quick workers compete for the processor. The others get what is left.
+Quick workers get a larger share of the processor than the others.
 """
 
 import threading

@@ -19,11 +19,12 @@ class Profile:
     upload_bytes: int
     codebook: int  # states × D
     frugal: bool = False  # gives freed memory back at once, and keeps pandas out of workers
+    public: bool = False  # serves other machines with no address given, and makes up no password
 
 
 PROFILES = {
     "local": Profile(_WORKERS, _QUICK_WORKERS, 120, 96 * MB, 192 * MB, 50 * MB, 2**23),
-    "hosted": Profile(1, 1, 40, 24 * MB, 8 * MB, 2 * MB, 2**21, frugal=True),
+    "hosted": Profile(1, 1, 40, 24 * MB, 8 * MB, 2 * MB, 2**21, frugal=True, public=True),
 }
 _name = os.environ.get("WMLAB_PROFILE", "local").strip().lower()
 if _name not in PROFILES:

@@ -1,21 +1,27 @@
 """The lessons' default results, kept from one start of the server to the next.
 
-The file lies with Python's bytecode and is like it: written and read only by this program,
+The file is in the user's cache folder. It is written and read only by this program,
 valid only for the source that made it, and safe to delete.
 """
 
+import gzip
 import hashlib
 import os
 import pickle
 import platform
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from platformdirs import user_cache_path
+
 ENABLED = os.environ.get("WMLAB_PREPARE") != "0"
-FILE = Path(__file__).parent / "__pycache__" / "defaults.pickle"
+FOLDER = user_cache_path("wmlab", appauthor=False)
+NAME = "defaults.pickle.gz"
 _ROOT = Path(__file__).resolve().parents[3]
 
 
@@ -34,18 +40,27 @@ def _origin() -> bytes:
 
 def load() -> dict[bytes, Any]:
     """Results by the keys of their jobs."""
-    with suppress(Exception), FILE.open("rb") as file:  # missing, or damaged in any way
-        if file.read(len(_origin())) == _origin():
-            return pickle.load(file)
+    with suppress(Exception):  # missing, or damaged in any way
+        whole = gzip.decompress((FOLDER / NAME).read_bytes())  # which tests its checksum
+        if whole.startswith(_origin()):
+            return pickle.loads(whole.removeprefix(_origin()))
     return {}
 
 
 def save(results: dict[bytes, Any]) -> bool:
-    """False in a read-only installation, whose server computes them at each start."""
-    with suppress(OSError):
-        FILE.parent.mkdir(exist_ok=True)
-        draft = FILE.with_suffix(f".{os.getpid()}")  # replicas may start together
-        draft.write_bytes(_origin() + pickle.dumps(results))
-        draft.replace(FILE)
+    """False if the folder cannot be written. The server then computes them at each start."""
+    with suppress(OSError), draft(gzip.compress(_origin() + pickle.dumps(results), 1)) as file:
+        file.replace(FOLDER / NAME)
         return True
     return False
+
+
+@contextmanager
+def draft(content: bytes) -> Iterator[Path]:
+    """A private file, to be put in its place whole, since replicas may start together."""
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=FOLDER) as folder:
+        file = Path(folder, "draft")
+        file.touch(0o600)
+        file.write_bytes(content)
+        yield file

@@ -5,6 +5,7 @@ import gc
 import platform
 from functools import cache
 
+import streamlit as st
 from streamlit import config
 from threadpoolctl import threadpool_limits
 
@@ -19,6 +20,8 @@ def tune_server() -> None:
     gc.set_threshold(50_000, 10, 30)  # or it would search every session several times a second
     # Each run would scan all options for the theme, which cannot change while the server runs.
     config.get_options_for_section = cache(config.get_options_for_section)
+    if PROFILE.public:  # a host may override config.toml
+        st.set_option("client.showErrorDetails", "none")
     if PROFILE.frugal and platform.libc_ver()[0] == "glibc":
         # Left alone, the threshold rises, and each thread's heap keeps its largest arrays' room.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**17)

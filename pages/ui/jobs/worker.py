@@ -1,6 +1,6 @@
 """A worker process, and the server's handle on one.
 
-It is started with `python -m`, since multiprocessing would run the current page again in it.
+It is started as a module, since multiprocessing would run the current page again in it.
 The pickles on its pipes come only from this program; no user's bytes are ever unpickled.
 """
 
@@ -13,18 +13,23 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from core.errors import InputError
 from core.runtime.cache import Cache, fingerprint
+from core.runtime.interrupt import module_command
 from core.worlds.world import World
 
 from .profile import PROFILE
 
 REPORT_SECONDS = 0.15
-ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+ONE_THREAD = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 # glibc would hand each freed temporary back to the system, and fault it in again for the next.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**25)}
 RETURN_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**20), "MALLOC_TRIM_THRESHOLD_": str(2**22)}
@@ -48,9 +53,8 @@ class Worker:
     """Runs `function(*args, report)`, one at a time. One that takes a `cache` gets the worker's."""
 
     def __init__(self, background: bool, cache_bytes: int) -> None:
-        background = background and os.environ.get("WMLAB_IDLE") != "0"
         self._process = subprocess.Popen(
-            [sys.executable, "-m", __name__, str(background), str(cache_bytes)],
+            [*module_command(__name__), str(background), str(cache_bytes)],
             cwd=Path(__file__).resolve().parents[3],
             env=os.environ | dict.fromkeys(ONE_THREAD, "1") | ALLOCATOR,
             stdin=subprocess.PIPE,
@@ -88,15 +92,6 @@ class Worker:
 def _send(pipe: BinaryIO, message: Any) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
-
-
-def _lower_priority(background: bool) -> None:
-    """The server goes first, since everything passes through it. Long jobs get what is left."""
-    if hasattr(os, "nice"):
-        os.nice(19 if background else 5)
-    if background and sys.platform == "linux":
-        with suppress(OSError):  # a sandbox may forbid it
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _end_with(server: int) -> None:
@@ -140,7 +135,8 @@ def _serve(orders: BinaryIO, answers: BinaryIO, cache: Cache) -> None:
 
 
 if __name__ == "__main__":
-    _lower_priority(sys.argv[1] == "True")
+    if hasattr(os, "nice"):  # the server goes first; any nicer, and other programs would starve it
+        os.nice(5 if sys.argv[1] == "True" else 1)
     if PROFILE.frugal:
         sys.meta_path.insert(0, WithoutPandas)
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()

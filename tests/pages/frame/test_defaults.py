@@ -1,5 +1,8 @@
 """What a fresh server prepares is what its pages ask for."""
 
+from pathlib import Path
+
+import numpy as np
 import pytest
 
 from core.runtime.cache import Cache
@@ -10,8 +13,8 @@ from pages.ui.navigation import TITLES
 
 
 @pytest.fixture(autouse=True)
-def file(monkeypatch, tmp_path):
-    monkeypatch.setattr(saved, "FILE", tmp_path / "defaults.pickle")
+def folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(saved, "FOLDER", tmp_path)
 
 
 def test_after_a_restart_every_page_opens_without_a_slow_job(open_page, monkeypatch, caplog):
@@ -29,12 +32,32 @@ def test_after_a_restart_every_page_opens_without_a_slow_job(open_page, monkeypa
     assert "background" in queues
 
 
-def test_results_of_other_source_or_in_a_damaged_file_are_not_used(monkeypatch):
+def test_results_of_other_source_are_not_used(monkeypatch):
     assert saved.load() == {}
     saved.save({b"key": 1})
     assert saved.load() == {b"key": 1}
     with monkeypatch.context() as edited:
         edited.setattr(saved, "_origin", lambda: b"other source")
         assert saved.load() == {}
-    saved.FILE.write_bytes(saved.FILE.read_bytes()[:-3])
-    assert saved.load() == {}
+
+
+def test_a_file_with_any_block_zeroed_or_cut_off_is_discarded(tmp_path):
+    numbers, file = np.random.default_rng(0).random(2560), tmp_path / saved.NAME
+    saved.save({b"key": numbers})
+    assert (saved.load()[b"key"] == numbers).all()
+    whole = file.read_bytes()
+    for start in range(0, len(whole) - 512, 512):
+        for rest in (bytes(512) + whole[start + 512 :], b""):
+            file.write_bytes(whole[:start] + rest)
+            assert saved.load() == {}
+
+
+@pytest.mark.parametrize("step", ["write_bytes", "replace"])
+def test_a_failed_save_keeps_the_last_one_and_leaves_no_draft(tmp_path, monkeypatch, step):
+    def disk_is_full(*_):
+        raise OSError("No space left on device")
+
+    saved.save({b"key": 1})
+    monkeypatch.setattr(Path, step, disk_is_full)
+    assert not saved.save({b"key": 2})
+    assert saved.load() == {b"key": 1} and list(tmp_path.iterdir()) == [tmp_path / saved.NAME]

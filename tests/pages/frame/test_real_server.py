@@ -1,9 +1,14 @@
-"""What only a real server shows: superseded requests, and how it stops."""
+"""What only a real server shows: how it starts and stops, and superseded requests."""
 
 import asyncio
+import os
+import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from itertools import islice
 
 import psutil
 import pytest
@@ -61,3 +66,41 @@ def test_a_move_that_is_still_queued_gives_way_to_the_next():
 
     with serve(WMLAB_PROFILE="hosted") as server:
         asyncio.run(move_twice(server))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has several loopback addresses")
+@pytest.mark.parametrize("secrets", ["", 'WMLAB_PROFILE = "hosted"'])
+def test_a_start_with_no_address_and_no_password(tmp_path, secrets):
+    """Uvicorn binds the port, so that it is on loopback although Streamlit has no address."""
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit/secrets.toml").write_text(secrets)
+    port, env = free_port(), {"WMLAB_KEY_PASSWORD": "", "STREAMLIT_SERVER_HEADLESS": "true"}
+    command = [sys.executable, "-m", "uvicorn", "app:app", "--app-dir", ROOT, "--port", str(port)]
+    process = subprocess.Popen(command, cwd=tmp_path, env=os.environ | env, stdout=subprocess.PIPE)
+    try:
+        wait_until_healthy(f"http://127.0.0.1:{port}")
+        with closing(HTTPConnection("127.0.0.1", port, source_address=("127.0.0.2", 0))) as other:
+            other.request("GET", "/teachers", headers={"X-Forwarded-For": "127.0.0.1"})
+            assert other.getresponse().status == (200 if secrets else 403)
+    finally:
+        process.kill()
+    assert (b"Password of the answer key" in process.communicate()[0]) == (not secrets)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no process groups to signal")
+@pytest.mark.parametrize(
+    ("prepare", "importing"), [("1", 1), ("1", 2), ("1", 3), ("0", "streamlit")], ids=str
+)
+def test_ctrl_c_in_a_first_start_prints_no_traceback(tmp_path, prepare, importing):
+    """It comes as the command, the preparation, its first worker or the server begins to import."""
+    command = [sys.executable, "-m", "core", "app", "--port", str(free_port())]
+    env = {"WMLAB_PREPARE": prepare, "XDG_CACHE_HOME": str(tmp_path), "PYTHONVERBOSE": "1"}
+    module, times = ("numpy", importing) if prepare == "1" else (importing, 1)
+    with subprocess.Popen(
+        command, cwd=ROOT, env=os.environ | env, stderr=subprocess.PIPE, process_group=0
+    ) as process:
+        begun = (line for line in process.stderr if f"import '{module}.version'".encode() in line)
+        assert len(list(islice(begun, times))) == times
+        os.killpg(process.pid, signal.SIGINT)
+        assert b"Traceback (most recent call last)" not in process.stderr.read()
+    assert process.returncode in (130, -signal.SIGINT)

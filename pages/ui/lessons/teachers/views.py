@@ -1,6 +1,5 @@
 """The views of For teachers."""
 
-import os
 from collections.abc import Sequence
 from hmac import compare_digest
 from html import escape
@@ -18,8 +17,7 @@ from ...share import page_url
 from .classes import FIRST, SECOND, Slot
 from .course import HOMEWORK
 from .notebooks import show_notebooks
-
-PASSWORD = "WMLAB_KEY_PASSWORD"  # an environment variable, or a Streamlit secret
+from .password import VARIABLE, key_password
 
 
 def _row(activity: Activity, seed: int, label: str, extra: str = "") -> None:
@@ -62,12 +60,12 @@ def second_class(ctx: PageContext) -> None:
 def _plan(ctx: PageContext, name: str, slots: Sequence[Slot], aim: str) -> None:
     ctx.say(f"75 minutes. {aim}")
     ctx.note(
-        "Every link uses seed 0, so the whole room shares one computation. Open each once before "
-        "class, and turn on projector mode under Share, which hides what they will see."
+        "Every link uses seed 0, so the whole room shares one computation. Once the answer key is "
+        "unlocked, this plan also says what the class will see, except in projector mode."
     )
     clock = 0
     for minutes, activity, outcome in slots:
-        spoiler = f'<i class="wm-spoiler">They see: {escape(outcome)}</i>'
+        spoiler = f'<i class="wm-spoiler">They see: {escape(outcome)}</i>' if _unlocked(ctx) else ""
         _row(activity, 0, f"{clock}–{clock + minutes}<br>min", spoiler)
         clock += minutes
     _handout(name, [slot.activity for slot in slots], 0)
@@ -86,25 +84,28 @@ def homework(ctx: PageContext) -> None:
 
 
 def _unlocked(ctx: PageContext) -> bool:
-    """Asks for the password, if the server has one. It is in no link, and lasts for the session."""
-    notes, wanted = ctx.session.notes, os.environ.get(PASSWORD, "")
-    if not wanted or notes.get("key-unlocked"):
-        return True
+    """It lasts for the session, and is in no link."""
+    return ctx.session.notes.get("key-unlocked", False)
+
+
+def _ask_for_password(ctx: PageContext) -> None:
+    ctx.take_lead("password")
+    if (wanted := key_password()) is None:
+        return ctx.say(f"The answer key is off on this server, until its owner sets {VARIABLE}.")
 
     def check() -> None:
         typed = st.session_state["key-password"].strip()
-        notes["key-unlocked"] = compare_digest(typed.encode(), wanted.strip().encode())
+        ctx.session.notes["key-unlocked"] = compare_digest(typed.encode(), wanted.encode())
 
-    ctx.take_lead("password")
-    ctx.say("On this server the answer key is for teachers.")
+    ctx.say("The answer key is for teachers.")
     if st.text_input("Password", type="password", key="key-password", on_change=check, width=320):
         st.error("That is not the password.")
-    return False
+    ctx.note(f"The server printed it in its terminal as it started, unless {VARIABLE} was set.")
 
 
 def answer_key(ctx: PageContext) -> None:
     if not _unlocked(ctx):
-        return
+        return _ask_for_password(ctx)
     seed, pending, answers = ctx.settings.seed, list[Job](), []
     for _, answer in HOMEWORK:
         try:
@@ -122,8 +123,7 @@ def answer_key(ctx: PageContext) -> None:
         ctx.take_lead("answers")  # the rows stay under the seed box, also while they wait
         raise Waiting(pending, f"Computing the answers for seed {seed}", draw)
     draw()
-    unguarded = f" Students can open this key too, unless the server is started with {PASSWORD}."
     ctx.note(
         "A network trained on another computer can differ by a few points, because rounding "
-        "differs." + ("" if os.environ.get(PASSWORD) else unguarded)
+        "differs."
     )
