@@ -24,7 +24,7 @@ from .lesson import Lesson
 from .navigation import APP_NAME, TITLES, ensure_navigation, page, show_ways_on
 from .share import share_button
 from .state.address import read_address, write_address
-from .state.backup import keep_backup
+from .state.backup import keep_backup, offer_last_drawing
 from .state.session import current_session
 from .strip import show_strip
 from .text import plain
@@ -38,10 +38,11 @@ def show(lesson: Lesson) -> None:
     ensure_navigation()
     st.set_page_config(page_title=f"{TITLES[lesson.path]} · {APP_NAME}")
     session = current_session()
+    ctx = PageContext(lesson, session)
     if destination := session.destination:
         session.destination = None
+        write_address(ctx)  # Back returns to what the click has just chosen
         st.switch_page(page(destination))
-    ctx = PageContext(lesson, session)
     arriving = session.page is None
     read_address(ctx)
     if not arriving:  # until web/history.js has loaded, a write costs the Back button a press
@@ -70,6 +71,8 @@ def _page(ctx: PageContext) -> None:
     with st.container(key="problems"):
         if session.problems:
             st.warning(plain(" ".join([*session.problems, "The rest of the link was kept."])))
+        if not session.mode:
+            offer_last_drawing(ctx)
     above_stage = st.container(key="answer")
 
     main = ctx.controls if session.shown_controls is None else session.shown_controls

@@ -1,9 +1,10 @@
 """What the server does as it starts, and whom it answers."""
 
+import socket
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -30,12 +31,21 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     key_password()  # prints it, if the server had to choose one
     prepare_once()
     if not st.get_option("server.headless"):  # Streamlit opens a browser only for a plain script
-        address = st.get_option("server.address")
-        host = "localhost" if address in (None, "0.0.0.0", "::") else address
-        url = f"http://{host}:{st.get_option('server.port')}"
+        url = f"http://{own_host()}:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     yield
     st.cache_resource.clear()  # which removes Plotly's temporary folder
+
+
+def own_host() -> str:
+    """In a room it is the network's address, since Share makes its links from the one in use."""
+    address = st.get_option("server.address")
+    if address not in ("0.0.0.0", "::"):
+        return address or "localhost"
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as route:
+        route.connect(("192.0.2.1", 9))  # sends nothing, and only chooses an interface
+        return route.getsockname()[0]
+    return "localhost"
 
 
 def private_by_default(app: ASGIApp) -> ASGIApp:

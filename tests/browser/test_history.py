@@ -1,6 +1,7 @@
 """Back, Forward, reload and links, with a drawing at stake."""
 
 import re
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -74,6 +75,59 @@ def test_undo_and_redo_outlast_a_reload_and_another_link(visit, server):
     restored(page, "Undo")
     page.get_by_role("button", name="Undo", exact=True).click()
     shows(page, "##./.../...")
+
+
+def next_visit(page, link):
+    """Closes the tab, and opens another in the same browser."""
+    other = page.context.new_page()
+    page.close()
+    other.goto(link)
+    settle(other)
+    return other
+
+
+def test_the_last_drawing_is_offered_after_its_tab_was_closed(visit, server):
+    page = visit(SMALL)
+    tap(page, 0, 0)
+    shows(page, "#../.../...")
+    page = next_visit(page, f"{server.url}/draw?v=1&world={encode_world(Grid(('.#',)))}")
+    shows(page, ".#")  # a friend's link shows what it says, and does not take the drawing's place
+    page = next_visit(page, server.url)
+    page.get_by_role("button", name="Open it").click()
+    shows(page, "#../.../...")
+    page = next_visit(page, server.url)
+    page.get_by_role("button", name="Discard").click()
+    page.wait_for_function("localStorage.getItem('wmlab-drawing-1') === null")
+    expect(page.get_by_role("button", name="Open it")).to_have_count(0)
+
+
+def test_a_pasted_world_too_large_for_a_link_is_offered_too(visit, server):
+    page = visit("data?example=own")
+    rows = "".join(f"{n % 397},go,{n * n % 397}\n{n},on,{n + 1}\n" for n in range(900))
+    page.locator("textarea").fill(f"state,action,next_state\n{rows}")
+    page.locator("textarea").press("Control+Enter")
+    page.get_by_role("button", name="Use this world").click()
+    expect(page.get_by_text("too large for a link")).to_be_visible()
+    settle(page)
+    page = next_visit(page, server.url)
+    page.get_by_role("button", name="Open it").click()
+    expect(page.get_by_role("button", name="This is your world now")).to_be_visible()
+    expect(page.get_by_text("too large for a link")).to_be_visible()
+
+
+def test_back_shows_the_cell_that_was_tapped(visit):
+    page = visit("sweeps?against=dim&repeats=1&rollouts=100")
+    ticks = page.locator(".wm-player span")
+    before = ticks.all_inner_texts()
+    page.locator("wm-figure .nsewdrag").first.click(position={"x": 5, "y": 5}, force=True)
+    page.get_by_role("button", name="Open in Rollouts").dispatch_event("click")  # at once
+    arrive(page, "rollouts")
+    tapped = parse_qs(urlsplit(page.url).query)
+    page.go_back()
+    arrive(page, "sweeps")
+    shown = parse_qs(urlsplit(page.url).query)
+    assert all(shown.get(name) == tapped.get(name) for name in ("dim", "beta", "budget"))
+    assert ticks.all_inner_texts() != before
 
 
 def test_the_link_holds_the_step_on_show(visit):

@@ -1,7 +1,7 @@
 """A copy of the visitor's work in their browser tab, which outlives a reload, a link or a restart.
 
 Each of those begins a new session. The tab sees a token that is not the one in its copy, and sends
-the copy back.
+the copy back. The browser also keeps the last world that the visitor made, for a new tab to offer.
 """
 
 import json
@@ -10,12 +10,14 @@ from typing import Any
 
 import streamlit as st
 
+from core.errors import InputError
 from core.io.links import decode_world
+from core.worlds.grid import Grid
 from core.worlds.presets import PRESETS, preset_name
 
 from ..context import PageContext
 from .address import NO_WORLD
-from .session import BACKUP_ROOM, MINE, History, Session, Version
+from .session import BACKUP_ROOM, MINE, History, Offer, Session, Version
 
 STEPS = 20  # of Undo, and of Redo
 _SCRIPT = """export default ({ data, setTriggerValue }) => {
@@ -24,7 +26,13 @@ _SCRIPT = """export default ({ data, setTriggerValue }) => {
     const copy = JSON.parse(sessionStorage.getItem("wmlab-backup-1"));
     if (copy && copy.token !== data.token) return setTriggerValue("copy", { ...copy, arrival });
     sessionStorage.setItem("wmlab-backup-1", JSON.stringify(data));
+    const DRAWING = "wmlab-drawing-1", last = localStorage.getItem(DRAWING);
+    const arriving = window.wmToken !== data.token, world = data.worlds[data.place];
     window.wmToken = data.token;
+    if (last && arriving && !data.worlds.includes(last)) setTriggerValue("last", last);
+    if (last && last === data.discarded) localStorage.removeItem(DRAWING);
+    // Only a change counts, or an idle tab would write over the work of a busy one.
+    if (data.made && world !== copy?.worlds?.[copy.place]) localStorage.setItem(DRAWING, world);
   } catch {} // a browser may refuse storage, and the link still holds the drawing
 }"""
 
@@ -38,7 +46,36 @@ def keep_backup(ctx: PageContext) -> None:
         if copy := st.session_state["wm-backup"].get("copy"):
             restore(ctx, copy)
 
-    mount(key="wm-backup", data=backup(ctx), on_copy_change=receive)
+    def receive_last() -> None:
+        if code := st.session_state["wm-backup"].get("last"):
+            with suppress(InputError):  # damaged, and the next drawing takes its place
+                ctx.session.offer = Offer(code, decode_world(code, BACKUP_ROOM), ctx.lesson.path)
+
+    mount(key="wm-backup", data=backup(ctx), on_copy_change=receive, on_last_change=receive_last)
+
+
+def offer_last_drawing(ctx: PageContext) -> None:
+    """It is not opened unasked: a link must show what it says, and a computer may be shared."""
+    session, offer = ctx.session, ctx.session.offer
+    if not offer or offer.discarded or ctx.lesson.path not in (offer.page, "draw", "data"):
+        return
+    drawn = isinstance(offer.source, Grid)
+
+    def reopen() -> None:
+        session.set_drawing(offer.source)
+        session.offer = None
+        session.values["data"]["example"] = "own"  # or that page would show an example in its place
+        if not ctx.lesson.has_world or ctx.world_choice != MINE:
+            ctx.go("draw" if drawn else "data")
+
+    def discard() -> None:
+        offer.discarded = True
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        kept = "drawing" if drawn else "world"
+        st.html(f'<p class="wm-note">Your last {kept} was kept.</p>', width="content")
+        st.button("Open it", key="last-open", on_click=reopen)
+        st.button("Discard", key="last-discard", on_click=discard, type="tertiary")
 
 
 def backup(ctx: PageContext) -> dict[str, Any]:
@@ -54,12 +91,16 @@ def backup(ctx: PageContext) -> dict[str, Any]:
     values = {group: dict(each) for group, each in session.values.items()}
     here = values.get(ctx.lesson.group, {})
     values[ctx.lesson.group] = {name: value for name, value in here.items() if name not in own}
+    linked, offer = session.linked == session.drawing, session.offer
+    made = history.can_undo and not linked and not preset_name(session.drawing)
     return {
         "token": session.token,
         "worlds": [codes[place] for place in sorted(codes)],
         "place": max(sum(place <= history.place for place in codes) - 1, 0),
         "whole": history.survives,
-        "linked": session.linked == session.drawing,
+        "linked": linked,
+        "made": made and history.survives,
+        "discarded": offer.code if offer and offer.discarded else None,
         "chosen": {group: session.worlds[group] for group in sorted(session.chose)},
         "values": json.dumps(values),
     }

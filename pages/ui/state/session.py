@@ -73,6 +73,16 @@ class History:
 
 
 @dataclass
+class Offer:
+    """The last world that was made in this browser, in a tab that may since have been closed."""
+
+    code: str
+    source: Source
+    page: str  # where the visitor arrived
+    discarded: bool = False
+
+
+@dataclass
 class ViewState:
     """Where the scrubbers of one view rest, if they were moved."""
 
@@ -95,6 +105,7 @@ class WorldState:
 class Session:
     history: History = field(default_factory=History)
     linked: Source | None = None  # a world that the first link asked to be the visitor's own
+    offer: Offer | None = None
     worlds: dict[str, str] = field(default_factory=dict)  # group: a preset, or MINE
     chose: set[str] = field(default_factory=set)  # groups, since the visitor last drew or imported
     world_states: dict[str, WorldState] = field(default_factory=dict)  # by group

@@ -30,6 +30,10 @@ def count_calls(report, cache):
     return calls
 
 
+def priority(report):
+    return os.nice(0), os.sched_getscheduler(0), os.environ["VECLIB_MAXIMUM_THREADS"]
+
+
 def refuse(report):
     raise InputError("Too large.")
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import threading
@@ -17,6 +18,7 @@ from tests.pages.frame.slow_work import (
     count_calls,
     die,
     fit_probes,
+    priority,
     refuse,
     say_nothing,
     until_file,
@@ -50,6 +52,13 @@ def test_visitors_share_a_job_and_stop_detaches_only_one(gate):
     gate.touch()
     assert shared.ended.wait(30) and shared.done
     assert pool.submit(job(until_file, str(gate)), first).result == shared.result
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux names its scheduling classes")
+def test_a_slow_job_is_merely_nice_and_has_one_thread():
+    asked = Pool(1, Cache(2**20)).submit(job(priority), Watcher())
+    assert asked.ended.wait(60)
+    assert asked.result == (min(os.nice(0) + 5, 19), os.sched_getscheduler(0), "1")
 
 
 def test_a_hosted_worker_fits_probes_without_loading_pandas(monkeypatch):

@@ -104,3 +104,20 @@ def test_ctrl_c_in_a_first_start_prints_no_traceback(tmp_path, prepare, importin
         os.killpg(process.pid, signal.SIGINT)
         assert b"Traceback (most recent call last)" not in process.stderr.read()
     assert process.returncode in (130, -signal.SIGINT)
+
+
+def test_a_fault_is_told_to_the_terminal_and_not_to_the_visitor(tmp_path):
+    async def open_page(server):
+        async with connect_to(server) as connection:
+            tab = Tab(connection, "", "", Tally())
+            await tab.send()
+            while not (element := (await tab.receive()).delta.new_element).HasField("exception"):
+                pass
+            return element.exception
+
+    (tmp_path / "faulty.py").write_text("raise KeyError('a detail')")
+    plain = {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # which would print to the other stream
+    with (tmp_path / "log").open("w") as log, serve(tmp_path / "faulty.py", log, **plain) as server:
+        shown = asyncio.run(open_page(server))
+    assert not shown.stack_trace and "a detail" not in shown.message
+    assert "a detail" in (tmp_path / "log").read_text()

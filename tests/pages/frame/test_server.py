@@ -1,6 +1,7 @@
 """Whom the server answers. Visitors from other machines are made up: nothing is sent anywhere."""
 
 import asyncio
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -43,3 +44,16 @@ def test_an_address_opens_it(monkeypatch):
 def test_the_hosted_profile_opens_it(monkeypatch):
     monkeypatch.setattr(server, "PROFILE", PROFILES["hosted"])
     assert answer("192.0.2.7") == ["the lab"]
+
+
+def test_a_rooms_browser_opens_at_the_address_that_phones_can_use(monkeypatch):
+    options, network = {}, MagicMock()
+    route = network.socket().__enter__()
+    route.getsockname.return_value = ("192.0.2.20", 50000)
+    monkeypatch.setattr(server, "socket", network)
+    monkeypatch.setattr(server.st, "get_option", options.get)
+    assert server.own_host() == "localhost"
+    options["server.address"] = "0.0.0.0"
+    assert server.own_host() == "192.0.2.20"
+    route.connect.side_effect = OSError("Network is unreachable")
+    assert server.own_host() == "localhost"
