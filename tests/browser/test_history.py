@@ -1,7 +1,6 @@
 """Back, Forward, reload and links, with a drawing at stake."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -115,19 +114,23 @@ def test_a_pasted_world_too_large_for_a_link_is_offered_too(visit, server):
     expect(page.get_by_text("too large for a link")).to_be_visible()
 
 
-def test_back_shows_the_cell_that_was_tapped(visit):
+def test_back_shows_the_cell_that_was_chosen_last(visit):
     page = visit("sweeps?against=dim&repeats=1&rollouts=100")
     ticks = page.locator(".wm-player span")
-    before = ticks.all_inner_texts()
     page.locator("wm-figure .nsewdrag").first.click(position={"x": 5, "y": 5}, force=True)
-    page.get_by_role("button", name="Open in Rollouts").dispatch_event("click")  # at once
+    expect(ticks.first).to_have_text("β = 0.5")
+    settle(page)
+    chosen = ["β = 50", ticks.last.inner_text()]
+    page.get_by_label("Scrub: β =").evaluate("""(input) => {  // no time to rewrite the link
+      input.value = input.max;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      const buttons = [...document.querySelectorAll("wm-figure button")];
+      buttons.find((button) => button.textContent === "Open in Rollouts").click();
+    }""")
     arrive(page, "rollouts")
-    tapped = parse_qs(urlsplit(page.url).query)
     page.go_back()
     arrive(page, "sweeps")
-    shown = parse_qs(urlsplit(page.url).query)
-    assert all(shown.get(name) == tapped.get(name) for name in ("dim", "beta", "budget"))
-    assert ticks.all_inner_texts() != before
+    assert ticks.all_inner_texts() == chosen
 
 
 def test_the_link_holds_the_step_on_show(visit):
