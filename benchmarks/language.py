@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from transformers import AutoModelForCausalLM
 
 from core.experiments.language.live import ask_chess, ask_move, ask_place
-from core.language.games import BOOK, LONGEST_GAME, random_game
+from core.language.games import BOOK, random_game
 from core.language.geography import largest_cities
 from core.language.loading import DEFAULT, KNOWN, KnownModel, shared_model
 from core.language.steering import name_prompts
@@ -88,13 +88,13 @@ def peak_holds(known: KnownModel, cities: int = 2_000) -> bool:
 
 def live_answers() -> list[bool]:
     shared_model(DEFAULT.name)
-    longest = " ".join(random_game(LONGEST_GAME, np.random.default_rng(0)))
+    game = " ".join(random_game(30, np.random.default_rng(0)))
     held = []
     for label, work in {
         "a place": lambda: ask_place("Timbuktu"),
         "a moved city": lambda: ask_move("Timbuktu", "Japan", 2),
         "a chess opening": lambda: ask_chess(" ".join(BOOK[0])),
-        "the longest game": lambda: ask_chess(longest),
+        "15 moves a side": lambda: ask_chess(game),
     }.items():
         taken = statistics.median(seconds(work) for _ in range(3))
         print(f"Live, {label}: {1000 * taken:.0f} ms")

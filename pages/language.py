@@ -1,9 +1,9 @@
 import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from core.experiments.language.cities import LLM_CITIES
-from core.experiments.language.settings import LanguagePageSettings
 from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.language import chess_games, cities, exercises, findings, folds
+from pages.ui.lessons.language.settings import LanguagePageSettings
 
 LESSON = Lesson(
     path="language",
@@ -17,15 +17,15 @@ LESSON = Lesson(
     more=("model", "seed"),
     views=(
         View("readable", "Readable", cities.readable),
-        View("used", "Used", cities.used, result=cities.city_edits),
-        View("coherent", "Coherent", chess_games.coherent, result=chess_games.chess_scores),
-        View("verdict", "Verdict", findings.summary),
+        View("used", "Used", cities.used, result=cities.used_export),
+        View("coherent", "Coherent", chess_games.coherent, result=chess_games.coherent_export),
+        View("verdict", "Verdict", findings.summary, result=findings.verdict_export),
     ),
     tries=(exercises.judge_countries, exercises.judge_probe_push, exercises.judge_move_order),
     formulas=folds.formulas,
     limits=folds.LIMITS,
     experiment=LLM_CITIES,
-    result=cities.city_map,
+    result=cities.readable_export,
     snippet=folds.snippet,
 )
 

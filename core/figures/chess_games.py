@@ -1,8 +1,9 @@
 """A chess position with a language model's move on it, and the model's scores."""
 
-from ..evidence.estimates import Estimate
+from functools import partial
+
 from ..experiments.language.chess_games import ChessScores, Position
-from .charts import Bar, Chart, Trace, axis, bar, bars, share_axis
+from .charts import Chart, Trace, axis, bar, bars, share_axis
 from .charts.axes import chart
 from .notebook import figure_of
 from .palette import color
@@ -68,34 +69,19 @@ def move_bars(title: str, position: Position, most: float) -> Chart:
     return bars(title, items, axis("Probability", 0, most, percent=True))
 
 
-def _scored(name: str, concept: str, score: Estimate, gap: bool = False) -> Bar:
-    return bar(name, concept, score.mean, score.interval, gap)
-
-
-def _beside_blind(title: str, label: str, pairs: dict[str, list[Estimate]]) -> Chart:
-    items = [
-        each
-        for name, (model, blind) in pairs.items()
-        for each in (
-            _scored(name, "network", model, True),
-            _scored(f"{name}, blind", "baseline", blind),
-        )
-    ]
-    return bars(title, items, share_axis(label), [bar("The rules", "ceiling", 1)])
-
-
-def legal_bars(result: ChessScores) -> Chart:
-    kinds = {"Book lines": "book", "Random games": "random"}
-    pairs = {n: [result.legal(k, blind=b) for b in (False, True)] for n, k in kinds.items()}
-    return _beside_blind("Is its likeliest move legal?", "Share of positions", pairs)
-
-
-def coherence_bars(result: ChessScores) -> Chart:
-    tests = {"Compression": result.compression, "Distinction": result.distinction}
-    pairs = {name: [test(blind) for blind in (False, True)] for name, test in tests.items()}
-    return _beside_blind("Does it go by the position?", "Share of moves", pairs)
-
-
 @figure_of(ChessScores)
-def chess_charts(result: ChessScores) -> list[Chart]:
-    return [legal_bars(result), coherence_bars(result)]
+def score_bars(result: ChessScores) -> Chart:
+    """Each score beside its blind control."""
+    tests = {
+        "Legal on book lines": partial(result.legal, "book"),
+        "Legal in random games": partial(result.legal, "random"),
+        "Compression": result.compression,
+        "Distinction": result.distinction,
+    }
+    items = []
+    for name, test in tests.items():
+        own, blind = test(), test(blind=True)
+        items.append(bar(name, "network", own.mean, own.interval, gap=True))
+        items.append(bar(f"{name}, blind", "baseline", blind.mean, blind.interval))
+    rules = [bar("The rules", "ceiling", 1)]
+    return bars("Does it go by the board?", items, share_axis("Share of moves"), rules)

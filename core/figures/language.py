@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..experiments.language.cities import BASELINES, SPLITS, CityMap
-from ..experiments.language.city_edits import SIZES, CityEdits
+from ..experiments.language.city_edits import CityEdits
 from ..experiments.language.moved_city import MovedCity
 from ..experiments.language.next_token import NextTokens
 from ..language.geography import coasts, to_degrees
@@ -173,6 +173,7 @@ def answer_bars(steering: Steering, moved: MovedCity, after: Floats, target: int
     return bars(title, items, share_axis(f"Probability of {steering.countries[target]}"))
 
 
+@figure_of(CityEdits)
 def edit_bars(result: CityEdits, size: int | None = None) -> Chart:
     items = []
     looks = {"none": EDIT_LOOKS["none"], "probe_step": ("Probe's shortest step", "probe")}
@@ -181,23 +182,6 @@ def edit_bars(result: CityEdits, size: int | None = None) -> Chart:
         items.append(bar(*look, round(km, -1), (km - margin, km + margin), edit == "random"))
     title = f"{len(result.names)} cities; the last four edits have size {size or result.size}"
     return bars(title, items, axis("km from the named country to the target", 0))
-
-
-def size_lines(result: CityEdits) -> Chart:
-    series = []
-    for edit in DIRECTIONS:
-        cases = [("none", None), *((edit, size) for size in SIZES)]
-        km = np.array([result.km_to_target(*case).mean() for case in cases])
-        margin = np.array([1.96 * result.km_error(*case) for case in cases])
-        series.append(line(*EDIT_LOOKS[edit], [0, *SIZES], km, (km - margin, km + margin)))
-    return lines(
-        "At every size", series, axis("Size of the edit"), axis("km to the target", 0), 250
-    )
-
-
-@figure_of(CityEdits)
-def edit_charts(result: CityEdits) -> list[Chart]:
-    return [edit_bars(result), size_lines(result)]
 
 
 @figure_of(NextTokens)

@@ -1,16 +1,31 @@
 """Chess games, as tuples of moves. The rules are the `chess` package's, from the extra `llm`."""
 
+import re
+from contextlib import suppress
+from io import StringIO
 from itertools import combinations
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
 from ..errors import InputError, quoted
-from .notation import split_moves
 
 Game = tuple[str, ...]
 
-LONGEST_GAME = 30  # plies. The search for moves slows down with the length of the text
+LONGEST_GAME = 300  # moves of each side that a model is asked about, which bounds its memory
+LONGEST_PGN = 100_000  # characters
+HOW_TO_WRITE = "Write moves like 1. e4 e5 2. Nf3, with the English capitals for the pieces."
+
+# The `chess` package's reader passes over what it does not know, and would take "nf3" for f3. So
+# signs are first put as it knows them, and any word that is then left over is refused.
+SIGNS = str.maketrans("♔♕♖♗♘♚♛♜♝♞×–—−‑⁄,", "KQRBNKQRBNx----/ ", "♙♟\ufe0e\ufe0f\ufeff\u200b")
+SAN = r"(?!bb)[KQRBN]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[QRBNqrbn])?"  # bb4 would move a pawn
+MOVE = rf"(?:{SAN}|O-O(?:-O)?|0-0(?:-0)?|--)(?!\w)"
+MARK = r"\d+(?: ?\.+|(?![\w/-]))|\$\d+|e\.p\.|\.+|[\s()!?+#=/±∓⩱⩲∞□⨀→↑⇆∆-]"
+RESULT = r"(?:1-0|0-1|1/2-1/2|\*)"
+TAG = r'\[\w+\s+"[^\n]{0,999}?"\s*\]'
+COMMENT = rf"\{{[^{{}}]*\}}|^%.*|;(?! *(?:\d+\.|{MOVE} *(?:;|$))).*"  # in "e4; e5" it is none
 
 # Main lines of well-known openings.
 BOOK: tuple[Game, ...] = tuple(
@@ -52,22 +67,63 @@ def play(moves: Game) -> tuple[Game, Any]:
         except ValueError:
             side = "Black" if ply % 2 else "White"
             raise InputError(
-                f"{side}'s move {ply // 2 + 1}, {quoted(move)}, is not one legal move there. "
-                "Write moves like 1. e4 e5 2. Nf3, with capitals for the pieces."
+                f"{side}'s move {ply // 2 + 1}, {quoted(move)}, is not one legal move there."
             ) from None
         spelled.append(board.san_and_push(parsed))
     return tuple(spelled), board
 
 
 def parse_game(text: str) -> Game:
-    """A typed game that is legal, and that has a next move."""
-    moves = split_moves(text)
-    if len(moves) > LONGEST_GAME:
-        raise InputError(f"The game is too long: {len(moves)} moves, of at most {LONGEST_GAME}.")
-    moves, board = play(moves)
-    if not any(board.legal_moves):
-        raise InputError("That game is over, so there is no next move to ask for.")
-    return moves
+    """The main line of one game, as a chess site exports it (PGN) or as it is typed."""
+    from chess import Board, pgn
+
+    tags, movetext = _sections(text)
+    try:
+        standard = pgn.read_headers(StringIO(f"{tags}\n*")).board() == Board()
+    except ValueError:
+        standard = False
+    if not standard or re.search(r"(?:\w{1,8}/){7}\w", movetext):
+        raise InputError(
+            "That is a position (FEN), or a variant of chess. The model reads only moves, so give "
+            "a standard game from its first move."
+        )
+    _check_words(movetext)
+    moves: list[str] = []
+
+    class MainLine(pgn.BaseVisitor):
+        def begin_variation(self) -> Any:
+            return pgn.SKIP
+
+        def begin_parse_san(self, board: Any, san: str) -> None:
+            moves.append(san)
+
+        def result(self) -> None: ...
+
+    with suppress(ValueError):  # the reader stops at an illegal move, which `play` then names
+        pgn.read_game(StringIO(movetext), Visitor=MainLine)
+    if not moves:
+        raise InputError(f"That holds no moves. {HOW_TO_WRITE}")
+    return play(tuple(moves))[0]
+
+
+def _sections(text: str) -> tuple[str, str]:
+    """The tags, and the moves on one line: a paste may lose its line breaks, or gain some."""
+    if len(text) > LONGEST_PGN:
+        raise InputError(f"The game has {len(text):,} characters, of at most {LONGEST_PGN:,}.")
+    text = "\n".join(normalize("NFKC", text).translate(SIGNS).splitlines())
+    text = re.sub(rf"({TAG})|{COMMENT}", r"\1 ", text, flags=re.MULTILINE)
+    return "\n".join(re.findall(TAG, text)), " ".join(re.sub(f"{TAG}|;", " ", text).split())
+
+
+def _check_words(movetext: str) -> None:
+    if stray := re.sub(rf"^(?:{RESULT}|{MOVE}|{MARK})*", "", movetext).split():
+        raise InputError(f"{quoted(stray[0])} is not a move. {HOW_TO_WRITE}")
+    depths = np.cumsum([0, *((sign == "(") - (sign == ")") for sign in movetext)])
+    if depths[-1] or depths.min() < 0:
+        raise InputError("The brackets around a variation do not pair up.")
+    firsts = [one for one in re.finditer(r"\b1\.(?! ?\.)", movetext) if not depths[one.start()]]
+    if len(firsts) > 1 or re.search(rf"{RESULT} \d*[. ]*{MOVE}", movetext):
+        raise InputError("That holds more than one game. Give one at a time.")
 
 
 def legal_spellings(board: Any) -> tuple[str, ...]:

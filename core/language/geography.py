@@ -4,10 +4,14 @@ The cities are from GeoNames (CC BY 4.0), and the coasts from Natural Earth: see
 """
 
 import csv
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import capwords
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +21,7 @@ from ..arrays import Floats, Ints
 DATA = Path(__file__).with_name("data")
 CITY_COUNT = 2_000
 EARTH_RADIUS_KM = 6_371
+STROKED = str.maketrans("ıłđ", "ild")  # the list's letters that are no letter plus an accent
 
 Texts = NDArray[np.str_]
 
@@ -46,6 +51,24 @@ def largest_cities() -> Cities:
     with (DATA / "cities.csv").open(encoding="utf-8", newline="") as file:
         names, countries, continents, *degrees = np.array(list(csv.reader(file))[1:]).T
     return Cities(names, countries, continents, np.array(degrees, float).T)
+
+
+def spelled(typed: str, names: Sequence[str]) -> str:
+    """As `names` spell it, whatever its case and accents. Another name gets its capitals.
+
+    >>> [spelled(typed, ["São Paulo", "Łódź"]) for typed in ("sao  paulo", "LODZ", "le mans")]
+    ['São Paulo', 'Łódź', 'Le Mans']
+    """
+    typed = normalize("NFC", " ".join(typed.split()))
+    for form in (str.casefold, _bare_letters):  # in this order, since San Jose is not San José
+        wanted = form(typed)
+        if found := [name for name in names if form(name) == wanted]:
+            return found[0]
+    return capwords(typed) if typed.islower() or typed.isupper() else typed
+
+
+def _bare_letters(name: str) -> str:
+    return re.sub(r"\W", "", normalize("NFKD", name.casefold())).translate(STROKED)
 
 
 @cache

@@ -3,8 +3,6 @@
 Only config.json, tokenizer.json and safetensors weights are read, so a model runs no code.
 """
 
-import json
-import re
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, quoted
-from ..networks.network import Weights
 from ..runtime.progress import ProgressCallback, silent
-from .model import LanguageModel
+from .checkpoint import read_config, read_weights
 from .text import TextModel
 
 
@@ -42,28 +39,6 @@ KNOWN = {
 }
 DEFAULT = KNOWN["smollm2"]
 EXTRA = ("huggingface_hub", "safetensors", "ml_dtypes", "tokenizers", "chess")
-MOST_PARAMETERS = 2_000_000_000  # 8 GB, as float32
-
-# A family's options that change the mathematics, with the values that model.py follows.
-SUPPORTED: dict[str, dict[str, tuple[Any, ...]]] = {
-    "gpt2": {
-        "activation_function": ("gelu_new", "gelu_pytorch_tanh"),
-        "scale_attn_weights": (True,),
-        "scale_attn_by_inverse_layer_idx": (False,),
-    },
-    "llama": {"hidden_act": ("silu",), "rope_type": ("default",)},
-}
-# model.py's name for each weight, by its name in the file.
-NAMES = {
-    **{"wte": "tokens", "wpe": "positions", "ln_f": "final_norm", "lm_head": "head"},
-    **{"ln_1": "attention_norm", "attn.c_attn": "query key value", "attn.c_proj": "output"},
-    **{"ln_2": "mlp_norm", "mlp.c_fc": "up", "mlp.c_proj": "down"},
-    **{"embed_tokens": "tokens", "norm": "final_norm"},
-    **{"input_layernorm": "attention_norm", "post_attention_layernorm": "mlp_norm"},
-    **{f"self_attn.{part[0]}_proj": part for part in ("query", "key", "value", "output")},
-    **{f"mlp.{part}_proj": part for part in ("gate", "up", "down")},
-}
-KEY = re.compile(r"(?:model\.|transformer\.)?(?:(?:h|layers)\.(\d+\.))?(.+)\.(weight|bias)")
 
 
 def require_extra() -> None:
@@ -75,15 +50,15 @@ def require_extra() -> None:
 
 
 def load_language_model(name: str = DEFAULT.name, report: ProgressCallback = silent) -> TextModel:
-    """`name` is a folder, a name on the hub, or a key of `KNOWN`. Progress is the download's."""
+    """`name` is a folder, or else a key of `KNOWN` or a name on the hub, which is downloaded."""
     require_extra()
     try:
-        if name not in KNOWN and (folder := Path(name).expanduser()).is_dir():
+        if (folder := Path(name).expanduser()).is_dir():
             return _from_folder(folder, name, "")
         known = KNOWN.get(name) or next((k for k in KNOWN.values() if k.name == name), None)
         name, revision = (known.name, known.revision) if known else (name, None)
         folder = _download(name, revision, "config.json").parent  # named for its commit
-        _shape(folder)  # refuses an unsupported model before its weights are fetched
+        read_config(folder)  # refuses an unsupported model before its weights are fetched
         _download(name, folder.name, "tokenizer.json")
         _download(name, folder.name, "model.safetensors", report)
         return _from_folder(folder, name, folder.name)
@@ -96,7 +71,7 @@ _loaded: dict[str, TextModel] = {}
 
 def shared_model(name: str, report: ProgressCallback = silent) -> TextModel:
     """The one model that this process keeps. Asking for another lets it go."""
-    name = KNOWN[name].name if name in KNOWN else name
+    name = KNOWN[name].name if name in KNOWN and not Path(name).is_dir() else name
     if name not in _loaded:
         _loaded.clear()
         _loaded[name] = load_language_model(name, report)
@@ -143,7 +118,7 @@ def _download(
 def _from_folder(folder: Path, name: str, revision: str) -> TextModel:
     from tokenizers import Tokenizer
 
-    shape = _shape(folder)
+    model, shapes = read_config(folder)
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # the library raises nothing narrower
@@ -151,74 +126,13 @@ def _from_folder(folder: Path, name: str, revision: str) -> TextModel:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed <|endoftext|> is text like any other
-    model = replace(shape, weights=_weights(folder, shape.llama))
+    if tokenizer.get_vocab_size() > shapes["tokens.weight"][0]:
+        raise InputError("The model's tokenizer.json has more tokens than its weights.")
+    model = replace(model, weights=read_weights(folder, model.llama, shapes))
     try:
-        sound = np.isfinite(model.forward(np.array([[tokenizer.get_vocab_size() - 1]])).logits)
-    except (KeyError, ValueError, IndexError, TypeError, ZeroDivisionError):
-        sound = np.array(False)
-    if not sound.all() or f"{model.layers}.up.weight" in model.weights:
-        raise InputError("The model's weights do not fit its config.json and tokenizer.json.")
+        sound = np.isfinite(model.forward(np.array([[0]])).logits).all()
+    except (ValueError, ZeroDivisionError):  # heads that do not divide evenly
+        sound = np.False_
+    if not sound:
+        raise InputError("The model's weights and config.json give no finite logits.")
     return TextModel(name, revision, model, tokenizer)
-
-
-def _shape(folder: Path) -> LanguageModel:
-    """The model that config.json describes, with no weights yet."""
-    try:
-        config = json.loads((folder / "config.json").read_bytes())
-        rotation = config.get("rope_parameters") or config.get("rope_scaling") or {}
-        config |= rotation | {"rope_type": rotation.get("type") or rotation.get("rope_type")}
-        family = str(config.get("model_type"))
-        if family not in SUPPORTED:
-            raise InputError(
-                f"A model of type {quoted(family)} is not supported, only gpt2 and llama."
-            )
-        for option, values in SUPPORTED[family].items():
-            if config.get(option) not in (None, *values):
-                raise InputError(
-                    f"A model with {option} {quoted(config[option])} is not supported."
-                )
-        keys = {
-            "gpt2": "n_embd n_layer n_head n_positions layer_norm_epsilon",
-            "llama": "hidden_size num_hidden_layers num_attention_heads max_position_embeddings "
-            "rms_norm_eps",
-        }
-        *sizes, epsilon = (config[key] for key in keys[family].split())
-        width, layers, heads, context = map(int, sizes)
-        base, epsilon = float(config.get("rope_theta", 10_000)), float(epsilon)
-    except InputError:
-        raise
-    except KeyError as error:
-        raise InputError(f"The model's config.json lacks {error}.") from None
-    except (ValueError, TypeError, AttributeError):
-        raise InputError("The model's config.json is damaged.") from None
-    if (parameters := 12 * layers * width**2) > MOST_PARAMETERS:
-        raise InputError(
-            f"The model has about {parameters / 1e9:.0f} billion parameters, and the limit is "
-            f"{MOST_PARAMETERS / 1e9:.0f} billion."
-        )
-    return LanguageModel({}, family == "llama", layers, heads, context, epsilon, base)
-
-
-def _weights(folder: Path, llama: bool) -> Weights:
-    import ml_dtypes  # noqa: F401 (teaches numpy bfloat16)
-    from safetensors import SafetensorError, safe_open
-
-    weights = {}
-    if not (files := sorted(folder.glob("model*.safetensors"))):
-        raise InputError("The model has no model.safetensors. Other formats are not read.")
-    for path in files:
-        try:
-            with safe_open(path, "numpy", backend="pread") as file:  # mmap would double the peak
-                for match in filter(None, map(KEY.fullmatch, file.keys())):
-                    layer, old, kind = match.groups("")
-                    if names := NAMES.get(old, "").split():
-                        tensor = file.get_tensor(match[0]).astype(np.float32, copy=False)
-                        if layer and not llama:
-                            tensor = np.ascontiguousarray(tensor.T)  # GPT-2 saves (in, out)
-                        for new, part in zip(
-                            names, np.array_split(tensor, len(names)), strict=True
-                        ):
-                            weights[f"{layer}{new}.{kind}"] = part
-        except SafetensorError as error:
-            raise InputError(f"The model's {path.name} is damaged: {error}") from None
-    return weights

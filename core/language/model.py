@@ -24,7 +24,7 @@ from ..networks.network import Edit, Output, Past, Weights
 
 @dataclass(frozen=True, eq=False)
 class LanguageModel:
-    weights: Weights  # matrices are (out, in); loading.py has their names
+    weights: Weights  # matrices are (out, in); checkpoint.py has their names
     llama: bool
     layers: int
     heads: int

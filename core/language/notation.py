@@ -4,14 +4,12 @@ A move such as Nf3 is several tokens, so its probability is the product of their
 not shaped like a move is passed over, which can only help the model.
 """
 
-import re
 from functools import cache
 from itertools import product
 
 import numpy as np
 
-from ..arrays import softmax
-from .text import TextModel
+from .text import TextModel, continuations
 
 OFFERED = 0.02  # a model offers a move if it gives it this probability
 FOLLOWERS = 40  # how many of the likeliest next tokens are looked at
@@ -26,15 +24,6 @@ def game_text(moves: tuple[str, ...]) -> str:
     """
     numbered = (f"{ply // 2 + 1}. {m}" if ply % 2 == 0 else m for ply, m in enumerate((*moves, "")))
     return " ".join(numbered).rstrip()
-
-
-def split_moves(text: str) -> tuple[str, ...]:
-    """Moves as they are typed, with or without their numbers.
-
-    >>> split_moves("1.e4 e5!? 2 Nf3, 2... Nc6")
-    ('e4', 'e5', 'Nf3', 'Nc6')
-    """
-    return tuple(re.sub(r"(?<!\S)\d+(?:[.…]+|(?!\S))|[,;!?]", " ", text).split())
 
 
 @cache
@@ -55,29 +44,25 @@ def _spellings() -> tuple[set[str], set[str]]:
 def likeliest_moves(lm: TextModel, moves: tuple[str, ...]) -> dict[str, float]:
     """The moves offered after `moves`, likeliest first. If none is, the best that was found."""
     whole, begun = _spellings()
-    prompt = lm.encode(game_text(moves))
-    activations, past = lm.model.read(np.array([prompt]))
+    prompt = lm.encode(game_text(moves), lm.model.context - LONGEST_MOVE)
+    following = continuations(lm.model, prompt)
     found: dict[str, float] = {}
     branches: list[tuple[float, list[int]]] = [(1.0, [])]  # probability, and tokens so far
     for _ in range(LONGEST_MOVE):
         grown = []
-        for row, chances in enumerate(softmax(lm.model.logits(activations[-1, :, -1]))):
-            so_far, tokens = branches[row]
+        scored = following([tokens for _, tokens in branches])
+        for (so_far, tokens), chances in zip(branches, scored, strict=True):
             for token in np.argpartition(-chances, FOLLOWERS)[:FOLLOWERS].tolist():
                 text = lm.continuation(prompt, [*tokens, token])
                 chance = so_far * float(chances[token])
                 if text in whole:
                     found[text[1:]] = found.get(text[1:], 0) + chance
                 if text in begun:
-                    grown.append((chance, row, [*tokens, token]))
+                    grown.append((chance, [*tokens, token]))
         # A branch's probability only falls, so one below the bar can be dropped.
-        bar = min(OFFERED, max([*found.values(), *(chance for chance, _, _ in grown)], default=0))
-        if not (grown := [branch for branch in grown if branch[0] >= bar]):
+        bar = min(OFFERED, max([*found.values(), *(chance for chance, _ in grown)], default=0))
+        if not (branches := [branch for branch in grown if branch[0] >= bar]):
             break
-        branches = [(chance, tokens) for chance, _, tokens in grown]
-        rows = [row for _, row, _ in grown]
-        inputs = np.array([tokens[-1:] for _, tokens in branches])
-        activations, past = lm.model.read(inputs, past=tuple(part[rows] for part in past))
     if "O-O" in found:  # so far it has counted the long castling that begins with it
         found["O-O"] -= found.get("O-O-O", 0)
     ranked = sorted(found.items(), key=lambda item: -item[1])

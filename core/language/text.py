@@ -1,6 +1,6 @@
 """A language model with its tokenizer: text goes in, and activations or next tokens come out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
@@ -15,6 +15,7 @@ from .model import LanguageModel
 
 LONGEST_PROMPT = 512  # tokens. A longer one would take the process past 1.2 GB
 BATCH_TOKENS = 384  # enough for BLAS to reach its speed
+PAST_TOKENS = 2_048  # of all the rows of a batch, each of which copies the past
 PASS_TOKENS = 24  # fetching the weights for one more pass costs as much as reading this many
 
 Tokens = Sequence[int]
@@ -27,8 +28,8 @@ class TextModel:
     model: LanguageModel
     tokenizer: Any
 
-    def encode(self, text: str) -> list[int]:
-        tokens, limit = self.tokenizer.encode(text).ids, min(LONGEST_PROMPT, self.model.context)
+    def encode(self, text: str, limit: int = LONGEST_PROMPT) -> list[int]:
+        tokens, limit = self.tokenizer.encode(text).ids, min(limit, self.model.context)
         if not tokens:
             raise InputError("The prompt is empty.")
         if len(tokens) > limit:
@@ -43,10 +44,21 @@ class TextModel:
         )
         return whole[len(start) :]
 
-    def next_probabilities(self, tokens: Tokens) -> Floats:
-        """(V,) for the token after these."""
-        activations, _ = self.model.read(np.array([tokens]))
-        return softmax(self.model.logits(activations[-1, 0, -1]))
+
+def continuations(model: LanguageModel, prompt: Tokens) -> Callable[[Sequence[Tokens]], Floats]:
+    """Reads `prompt` once. The result gives the next token's probabilities (N, V) after each of N
+    endings of one length. Both work in pieces, so that a long prompt takes little memory."""
+    past = None
+    for start in range(0, len(prompt), BATCH_TOKENS):
+        activations, past = model.read(np.array([prompt[start : start + BATCH_TOKENS]]), past=past)
+    last, group = activations[-1, :, -1].copy(), max(PAST_TOKENS // len(prompt), 1)
+
+    def following(endings: Sequence[Tokens]) -> Floats:
+        groups = (np.array(endings[at : at + group]) for at in range(0, len(endings), group))
+        h = [model.read(each, past=past)[0][-1, :, -1] if each.size else last for each in groups]
+        return softmax(model.logits(np.concatenate(h)))
+
+    return following
 
 
 def batches(prompts: Sequence[Tokens], report: ProgressCallback = silent) -> Iterator[Ints]:

@@ -6,6 +6,7 @@ import threading
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
 
 from core import InputError, NextTokenSettings, cli, run_llm_next
@@ -111,7 +112,14 @@ def test_a_missing_extra_says_how_to_install_it(command, capsys, monkeypatch):
         ({"hidden_act": "relu"}, "hidden_act 'relu'"),
         ({"rope_parameters": {"rope_type": "llama3"}}, "rope_type 'llama3'"),
         ({"rope_parameters": None, "rope_scaling": {"type": "linear"}}, "rope_type 'linear'"),
-        ({"hidden_size": 4096, "num_hidden_layers": 32}, "6 billion"),
+        ({"rope_scaling": {"rope_type": "linear", "factor": 4}}, "rope_scaling"),
+        ({"quantization_config": {"quant_method": "fp8"}}, "quantization_config"),
+        ({"sliding_window": 4}, "sliding_window '4'"),
+        ({"is_causal": False}, "is_causal"),
+        ({"auto_map": {"AutoModel": "own.Model"}}, "auto_map"),
+        ({"vocab_size": 10**8}, "4.80 billion"),
+        ({"attention_bias": True}, "do not fit"),
+        ({"num_attention_heads": 2, "num_key_value_heads": 2}, "do not fit"),
         ({"num_hidden_layers": 4}, "do not fit"),
         ({"num_hidden_layers": 2}, "do not fit"),
         ({"num_attention_heads": 5}, "do not fit"),
@@ -123,6 +131,42 @@ def test_a_configuration_that_would_be_run_wrongly_is_refused(tiny, change, caus
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(InputError, match=cause):
         load_language_model(str(path.parent))
+
+
+@pytest.mark.parametrize(
+    ("key", "tensor", "cause"),
+    [
+        ("model.layers.0.self_attn.q_norm.weight", np.ones(6, "f4"), "q_norm"),
+        ("model.layers.0.mlp.up_proj.weight_scale", np.ones(1, "f4"), "weight_scale"),
+        ("model.layers.0.mlp.up_proj.weight", np.ones((64, 24), "i1"), "I8"),
+        ("model.norm.weight", np.full(24, np.nan, "f4"), "finite"),
+        ("lm_head.weight", None, "head.weight"),
+    ],
+)
+def test_weights_that_would_be_run_wrongly_are_refused(tiny, key, tensor, cause):
+    from safetensors.numpy import load_file, save_file
+
+    path = tiny()[0] / "model.safetensors"
+    tensors = load_file(path) | {key: tensor}
+    save_file({name: each.copy() for name, each in tensors.items() if each is not None}, path)
+    with pytest.raises(InputError, match=cause):
+        load_language_model(str(path.parent))
+
+
+@pytest.mark.parametrize("shard", ["1GB", "40KB"])
+def test_a_folder_named_gpt2_is_read_without_its_stray_files(tiny, shard, monkeypatch):
+    import torch
+    from safetensors.numpy import save_file
+
+    folder, peer = tiny("gpt2", shard=shard)
+    save_file({"wte.weight": np.ones((600, 24), "f4")}, folder / "model_old.safetensors")
+    monkeypatch.chdir(folder.parent)
+    monkeypatch.setattr(loading, "_loaded", {})
+    logits = loading.shared_model("gpt2").model.forward(np.array([[1, 2, 3]])).logits
+    assert np.allclose(logits, peer(torch.tensor([[1, 2, 3]])).logits.detach(), atol=1e-3)
+    (folder / "adapter_config.json").write_text("{}")
+    with pytest.raises(InputError, match="adapter"):
+        load_language_model("gpt2")
 
 
 @pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from core import ChessSettings, InputError, cli, run_llm_chess
+from core import ChessSettings, cli, run_llm_chess
 from core.evidence.edits import fit_ridge
 from core.experiments.language import chess_games
 from core.experiments.language.cities import read_places
@@ -91,20 +91,6 @@ def test_what_counts_as_a_legal_move(llm_extra):
     legal = games.legal_spellings(games.play(("d4", "e5", "Nf3", "d6"))[1])
     assert {"Nxe5", "dxe5", "Nbd2", "Nfd2", "N1d2", "Nbc3"} <= set(legal)
     assert not {"Ne5", "e5", "Nd2", "Nxc3", "O-O"} & set(legal)
-
-
-@pytest.mark.parametrize(
-    ("typed", "cause"),
-    [
-        ("1. e4 e4", "Black's move 1, 'e4'"),
-        ("e4 --", "Black's move 1"),
-        ("f3 e5 g4 Qh4#", "over"),
-        ("Nf3 Nf6 Ng1 Ng8 " * 8, "too long"),
-    ],
-)
-def test_a_typed_game_that_cannot_be_used(llm_extra, typed, cause):
-    with pytest.raises(InputError, match=cause):
-        games.parse_game(typed)
 
 
 def test_a_random_model_from_a_folder_passes_nothing(tiny, capsys):

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from core.arrays import softmax
 from core.evidence.edits import run_shifted
 from core.evidence.probes import fit_linear_probe
+from core.language import text
 from core.language.loading import KNOWN, load_language_model
 from core.language.text import last_activations, shifted_logits
 from core.networks.network import run
@@ -88,6 +90,16 @@ def test_the_labs_edits_and_probes_serve_it_unchanged(tiny):
     answers = np.array([3, 500])
     batched = shifted_logits(model, inputs.tolist(), 1, np.full(40, 4), shifts[1], answers)
     assert np.allclose(batched, edited.logits[:, -1, answers], atol=1e-4)
+
+
+def test_a_long_prompt_is_read_in_pieces_as_it_is_whole(tiny, monkeypatch):
+    monkeypatch.setattr(text, "BATCH_TOKENS", 3)
+    monkeypatch.setattr(text, "PAST_TOKENS", 14)
+    model, prompt = load_language_model(str(tiny()[0])).model, INPUTS[0].tolist()
+    following = text.continuations(model, prompt)
+    for endings in ([[]], INPUTS[:, :2].tolist()):
+        whole = model.forward(np.array([prompt + ending for ending in endings])).logits[:, -1]
+        assert np.allclose(following(endings), softmax(whole), atol=1e-5)
 
 
 def test_an_untrained_model_keeps_the_shape_and_none_of_the_weights(tiny):

@@ -91,10 +91,55 @@ def test_what_is_not_recorded_says_what_it_needs(open_page, base_install, monkey
     assert "too small" in page.run().messages and page.figures
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"view": "used", "city": "Heidelberg"},
+        {"view": "used", "to": "Atlantis"},
+        {"view": "coherent", "moves": "1. a3"},
+        {"view": "coherent", "moves": "1. e4 e4"},
+    ],
+)
+def test_no_recorded_case_stands_in_for_the_visitors(open_page, llm_extra, asked):
+    page = open_page("language", **asked).open_fold("exports")
+    assert page.messages and "wm-say" not in page.text and not page.app.get("download_button")
+    assert "Probability" not in str(page.figures)
+
+
+def test_names_are_found_as_they_are_typed(open_page):
+    page = open_page("language", place="sao paulo")
+    assert page.chart()["data"][-1]["text"] == ["São Paulo"] and not page.messages
+    page = open_page("language", view="used", city="MONTREAL", to="egypt")
+    assert "puts Montréal in Canada. Pushed toward Egypt" in page.text and not page.messages
+
+
+def test_a_pasted_game_is_stepped_through_and_a_refused_one_stays_in_its_box(open_page, llm_extra):
+    def paste(text):
+        page.app.text_area("control-language-moves").set_value(text)
+        return page.run()
+
+    page = open_page("language", view="coherent")
+    paste('[White "Someone"]\n\n1. e4 e5 {' + "so " * 3_000 + "} 2. Qh5 Ke7 3. Qxe5# 1-0")
+    assert page.address["moves"] == "1. e4 e5 2. Qh5 Ke7 3. Qxe5#"
+    assert page.app.select_slider("control-language-played").value == "2… Ke7"
+    page.app.select_slider("control-language-played").set_value("1… e5")
+    assert next(iter(page.run().drawn(0, 1))) == core.recorded_llm().chess.book[0].top
+    assert page.address["played"] == "2" and not page.messages
+    refused = "1. e4 e4 {" + "so " * 3_000 + "}"
+    assert "Black's move 1" in paste(refused).messages and "wm-say" not in page.text
+    assert page.app.text_area("control-language-moves").value == refused
+
+
+def test_the_exported_edits_have_the_size_on_the_screen(open_page):
+    page = open_page("language", view="used", size=4)
+    exported = exports.exported_table(page.ctx)["result_km_to_target_probe"][0]
+    assert round(exported, -1) == page.drawn(1, 0)["Probe's direction"]
+
+
 @pytest.mark.parametrize("view", ["readable", "used", "coherent"])
 def test_the_snippet_gives_the_csv(open_page, monkeypatch, view):
     monkeypatch.setitem(sys.modules, "wmlab.core", core)
-    page, scope = open_page("language", view=view, model="gpt2").open_fold("exports"), {}
+    page, scope = open_page("language", view=view, model="gpt2", size=4).open_fold("exports"), {}
     exec(page.app.code[-1].value, scope)
     assert scope["result"].table().items() <= exports.exported_table(page.ctx).items()
 
@@ -102,11 +147,12 @@ def test_the_snippet_gives_the_csv(open_page, monkeypatch, view):
 @pytest.mark.parametrize("real_model", ["smollm2"], indirect=True)
 def test_one_click_goes_live(open_page, real_model):
     page = open_page("language", place="<b>Heidelberg")
-    assert "button below" in page.messages and not page.ctx.session.jobs.watched
+    assert "with the button" in page.messages and not page.ctx.session.jobs.watched
     assert "271 MB" in page.app.button("go-live").label
     page.click("go-live")
     assert all(job.ended.wait(200) for job in page.ctx.session.jobs.watched.values())
     assert page.run().chart()["data"][-1]["text"] == ["&lt;b&gt;Heidelberg"] and not page.messages
+    assert set(exports.exported_table(page.ctx)["place"]) == {"<b>Heidelberg"}
     for setting, cause in [
         ({"place": "\N{GRINNING FACE}" * 20}, "too long"),
         ({"view": "used", "to": "Atlantis"}, "'Atlantis' is not one of"),
@@ -115,5 +161,7 @@ def test_one_click_goes_live(open_page, real_model):
         page.ctx.open_view(setting.pop("view", "readable"))
         page.ctx.set(**setting)
         assert cause in page.run().messages and page.figures
-    page.ctx.set(moves="1. a3")
+    page.ctx.set(moves="1. e4")
     assert "Black to move" in str(page.run().figures) and not page.messages
+    assert exports.exported_table(page.ctx)["move"][0] in next(iter(page.drawn(0, 1)))
+    assert "ask_chess('1. e4')" in exports.snippet(page.ctx)

@@ -1,13 +1,11 @@
 """A visitor's own place or moves, put to the default model with its recorded probes."""
 
-import unicodedata
-
 import numpy as np
 
 from ...arrays import Floats
 from ...errors import InputError, quoted
-from ...language.games import parse_game
-from ...language.geography import to_degrees
+from ...language.games import LONGEST_GAME, parse_game
+from ...language.geography import largest_cities, spelled, to_degrees
 from ...language.loading import DEFAULT, shared_model
 from ...language.steering import name_prompts
 from ...language.text import last_activations
@@ -23,11 +21,6 @@ def load_live_model(report: ProgressCallback = silent) -> str:
     return shared_model(DEFAULT.name, report).revision
 
 
-def tidy_name(name: str) -> str:
-    """With single spaces, and with accents joined to their letters, as in the list of cities."""
-    return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
 def ask_place(name: str, report: ProgressCallback = silent) -> Floats:
     """(L, 2) the latitude and longitude that each layer's probe reads."""
     lm, probes = shared_model(DEFAULT.name, report), recorded_llm().cities.probes
@@ -41,11 +34,13 @@ def ask_move(name: str, target: str, size: int, report: ProgressCallback = silen
 
 
 def ask_chess(moves: str, report: ProgressCallback = silent) -> Position:
-    return ask_position(shared_model(DEFAULT.name, report), parse_game(moves))
+    if len(game := parse_game(moves)) > 2 * LONGEST_GAME:
+        raise InputError(f"The model is asked only up to Black's move {LONGEST_GAME}.")
+    return ask_position(shared_model(DEFAULT.name, report), game)
 
 
 def _checked(name: str) -> str:
-    if not (name := tidy_name(name)):
+    if not (name := spelled(name, largest_cities().names.tolist())):
         raise InputError("Type the name of a place.")
     if (tokens := len(shared_model(DEFAULT.name).encode(f" {name}"))) > LONGEST_NAME:
         raise InputError(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...language.loading import shared_model
+from ...language.text import continuations
 from ...runtime.progress import ProgressCallback, silent
 from ..experiment import Drawable, Experiment, Table
 from .settings import NextTokenSettings
@@ -34,7 +35,7 @@ def run_llm_next(
     settings = settings or NextTokenSettings()
     lm = shared_model(settings.model)
     prompt = lm.encode(settings.prompt)
-    chances = lm.next_probabilities(prompt)
+    chances = continuations(lm.model, prompt)([[]])[0]
     likeliest = np.argsort(-chances)[:TOP].tolist()
     top = tuple((lm.continuation(prompt, [token]), float(chances[token])) for token in likeliest)
     return NextTokens(lm.name, lm.revision, settings.prompt, top)

@@ -3,12 +3,6 @@
 python -m core.experiments.language.record
 """
 
-import argparse
-import sys
-from collections.abc import Sequence
-from pathlib import Path
-
-from ...errors import InputError
 from ...language.loading import KNOWN, shared_model
 from .chess_games import run_llm_chess
 from .cities import run_llm_cities
@@ -29,20 +23,7 @@ def record(model: str) -> Recording:
     return Recording(cities, edits, examples, run_llm_chess(ChessSettings(model=model)))
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description="Rebuild the language models' recorded results.")
-    parser.add_argument("--model", choices=KNOWN, help="Default: both")
-    parser.add_argument("--output", type=Path, default=FOLDER, help="Default: the shipped folder")
-    flags = parser.parse_args(arguments)
-    try:
-        for key in [flags.model] if flags.model else KNOWN:
-            print(f"Recording {KNOWN[key].name}, which takes several minutes", flush=True)
-            save_recording(record(key), flags.output / f"{key}.npz")
-    except InputError as error:
-        print(error, file=sys.stderr)
-        return 2
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    for key, known in KNOWN.items():
+        print(f"Recording {known.name}, which takes several minutes", flush=True)
+        save_recording(record(known.name), FOLDER / f"{key}.npz")

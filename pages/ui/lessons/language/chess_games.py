@@ -1,17 +1,23 @@
 """Coherent: the model's next move in a game of chess, beside the rules."""
 
+import re
+from contextlib import suppress
+
 import streamlit as st
 
+from core.errors import InputError
 from core.experiments.language.chess_games import KINDS, PAIRED_PLIES, ChessScores, Position
 from core.experiments.language.live import ask_chess
 from core.figures import chess_games as charts
-from core.language.notation import OFFERED, game_text, split_moves
+from core.language.games import Game, parse_game, play
+from core.language.notation import OFFERED, game_text
 from core.wording import percent
 
 from ... import figures as fig
 from ...context import PageContext
+from ...controls import bound, menu
 from .findings import share
-from .live import ask, model_label, offer, pick, provenance, recording
+from .live import OnScreen, ask, explained, model_label, offer, provenance, recording, require_rules
 
 PIECES = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", "P": "pawn"}
 
@@ -27,46 +33,130 @@ def failure(scores: ChessScores, seed: int) -> Position:
     return failing[seed % len(failing)]
 
 
-def written(position: Position) -> str:
-    return game_text(position.moves).removesuffix(f" {len(position.moves) // 2 + 1}.")
+def written(moves: Game) -> str:
+    return game_text(moves).removesuffix(f" {len(moves) // 2 + 1}.")
 
 
-def coherent(ctx: PageContext) -> None:
-    scores, usual = chess_scores(ctx), failure(chess_scores(ctx), ctx.settings.seed)
-    known = {p.moves: p for p in (*scores.book, *scores.random, *scores.reorderings)}
+def last_move(moves: Game, played: int) -> str:
+    return f"{(played + 1) // 2}{'.' if played % 2 else '…'} {moves[played - 1]}"
+
+
+def recorded_positions(ctx: PageContext) -> dict[Game, Position]:
+    scores = chess_scores(ctx)
+    return {p.moves: p for p in (*scores.book, *scores.random, *scores.reorderings)}
+
+
+def own_text(ctx: PageContext) -> str:
+    """A text that is too long for a link stays in the session."""
+    return ctx.settings.moves.strip() or ctx.session.notes.get("long game", "")
+
+
+def read_game(ctx: PageContext, text: str) -> Game:
+    """A recorded game that is plainly typed needs no rules, which the base install lacks."""
+    if (moves := tuple(re.sub(r"\b\d+\.*|[,!?]", " ", text).split())) in recorded_positions(ctx):
+        return moves
+    require_rules(ctx)
+    return parse_game(text)
+
+
+def whole_game(ctx: PageContext) -> Game:
+    text = own_text(ctx)
+    return read_game(ctx, text) if text else failure(chess_scores(ctx), ctx.settings.seed).moves
+
+
+def askable(game: Game) -> int:
+    """Up to how many half-moves the game has a next move."""
+    return len(game) - (not any(play(game)[1].legal_moves))
+
+
+def asked_game(ctx: PageContext) -> Game:
+    """The game as far as the slider stands."""
+    if (game := whole_game(ctx)) in recorded_positions(ctx) and not ctx.settings.played:
+        return game
+    require_rules(ctx)
+    return game[: min(ctx.settings.played or len(game), askable(game))]
+
+
+def coherent_export(ctx: PageContext) -> ChessScores | OnScreen:
+    if (game := asked_game(ctx)) in recorded_positions(ctx):
+        return chess_scores(ctx)
+    position = ask(ctx, ask_chess, written(game))
+    moves = list(position.offered)
+    return OnScreen(
+        {
+            "game": [written(game)] * len(moves),
+            "move": moves,
+            "probability": list(position.offered.values()),
+            "legal": [move in position.legal for move in moves],
+        }
+    )
+
+
+def game_controls(ctx: PageContext) -> None:
+    """A menu of the recorded games, a box for any other, and a slider through that one."""
+    scores, notes, specs = chess_scores(ctx), ctx.session.notes, ctx.settings.specs()
     labels = {
-        written(position): f"{kind.capitalize()}: {written(position)}"
+        written(position.moves): f"{kind.capitalize()}: {written(position.moves)}"
         for kind in KINDS
         for position in getattr(scores, kind)
     }
-    typed = ctx.settings.moves.strip() or written(usual)
-    with st.container(horizontal=True, key="controls", vertical_alignment="top"):
-        pick(ctx, "moves", typed, labels, "Choose a game, or type its moves")
-    position = known.get(split_moves(typed)) or ask(ctx, ask_chess, typed) or usual
 
-    orders = {"What the model would play": position}
-    if (twin := scores.twin(position)) and twin.moves != position.moves:
-        orders["By another order of moves"] = twin
-    most = max(chance for each in orders.values() for chance in (0.1, *each.offered.values()))
-    ctx.figure(
-        "position",
-        fig.chart(charts.chess_board(position)),
-        *(
-            fig.chart(charts.move_bars(title, each, most), caption=written(each))
-            for title, each in orders.items()
-        ),
-    )
-    book, random = (share(scores.legal(kind)) for kind in KINDS)
-    blind = " and ".join(share(scores.legal(kind, blind=True)) for kind in KINDS)
-    ctx.say(
-        f"{move_sentence(model_label(ctx), position)} Its likeliest move is legal in "
-        f"{book} of book positions and {random} of random ones. Blind to the board, with its "
-        f"answer to another game, it gets {blind}."
-    )
-    offer(ctx, "your own moves")
-    ctx.figure(
-        "chess", fig.chart(charts.legal_bars(scores)), fig.chart(charts.coherence_bars(scores))
-    )
+    def take(chosen: str | None) -> None:
+        text = chosen or ""
+        with suppress(InputError):  # the view says why
+            text = written(read_game(ctx, text))  # so a link holds no names or comments
+        notes.pop("long game", None)
+        try:
+            ctx.set(moves=text, played=None)
+        except InputError:
+            ctx.set(moves="", played=None)
+            notes["long game"] = text
+
+    game: Game = ()
+    with suppress(InputError):
+        game = whole_game(ctx)
+    listed = written(game) if written(game) in labels else None
+    with st.container(horizontal=True, key="controls", vertical_alignment="top"):
+        menu("A recorded game", labels, **bound("control-language-game", listed, take))
+        shown = bound("control-language-moves", "" if listed else own_text(ctx), take)
+        st.text_area(specs["moves"].label, help=specs["moves"].help, height=68, **shown)
+        if game and game not in recorded_positions(ctx) and (last := askable(game)) > 1:
+            stops = {last_move(game, played): played for played in range(1, last + 1)}
+            at = last_move(game, len(asked_game(ctx)))
+            shown = bound(
+                "control-language-played", at, lambda stop: ctx.set(played=stops.get(stop))
+            )
+            st.select_slider(specs["played"].label, stops, help=specs["played"].help, **shown)
+
+
+def coherent(ctx: PageContext) -> None:
+    scores, projected = chess_scores(ctx), ctx.session.mode == "projector"
+    game_controls(ctx)
+    game: Game = ()
+    position = None
+    with explained():
+        game = asked_game(ctx)
+        position = recorded_positions(ctx).get(game) or ask(ctx, ask_chess, written(game))
+
+    totals = fig.chart(charts.score_bars(scores), caption="Recorded.")
+    if position:
+        panels = position_panels(ctx, position)
+        ctx.figure("position", *([*panels[:2], totals] if projected else panels))
+        book, random = (share(scores.legal(kind)) for kind in KINDS)
+        blind = " and ".join(share(scores.legal(kind, blind=True)) for kind in KINDS)
+        ctx.say(
+            f"{move_sentence(model_label(ctx), position)} Its likeliest move is legal in "
+            f"{book} of book positions and {random} of random ones. Blind to the board, with its "
+            f"answer to another game, it gets {blind}."
+        )
+    elif game:
+        board = charts.chess_board(Position(game, play(game)[1].fen(), (), {}))
+        ctx.figure(
+            "position", fig.chart(board, caption="Your game, with no answer from the model.")
+        )
+    offer(ctx, "your own game", needed=game not in recorded_positions(ctx))
+    if not projected:
+        ctx.figure("chess", totals, may_lead=False)
     ctx.note(
         f"The model offers a move if it gives it {OFFERED:.0%} or more. Compression: of the moves "
         "offered after either of two orders that reach one position, the share offered after both. "
@@ -74,6 +164,26 @@ def coherent(ctx: PageContext) -> None:
         "share offered only there. Blind: the same, with the model's answers to other games."
     )
     provenance(ctx, "llm-chess")
+
+
+def position_panels(ctx: PageContext, position: Position) -> list[fig.Panel]:
+    orders = {"What the model would play": position}
+    if (twin := chess_scores(ctx).twin(position)) and twin.moves != position.moves:
+        orders["By another order of moves"] = twin
+    most = max(chance for each in orders.values() for chance in (0.1, *each.offered.values()))
+
+    def caption(moves: Game) -> str:
+        if moves in recorded_positions(ctx):
+            return f"Recorded: {written(moves)}"
+        return f"Asked live, after {last_move(moves, len(moves))}"
+
+    return [
+        fig.chart(charts.chess_board(position)),
+        *(
+            fig.chart(charts.move_bars(title, each, most), caption=caption(each.moves))
+            for title, each in orders.items()
+        ),
+    ]
 
 
 def move_sentence(model: str, position: Position) -> str:

@@ -1,13 +1,15 @@
 """Readable and used: the map that a probe reads, and a city moved on it."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.experiments.language.cities import BASELINES, SPLITS, CityMap
 from core.experiments.language.city_edits import CityEdits
-from core.experiments.language.live import ask_move, ask_place, tidy_name
+from core.experiments.language.live import ask_move, ask_place
 from core.experiments.language.moved_city import MovedCity, typical_first
 from core.figures import language as charts
-from core.language.geography import kilometers, to_points
+from core.language.geography import kilometers, largest_cities, spelled, to_points
 from core.language.steering import DIRECTIONS
 from core.wording import percent
 
@@ -16,7 +18,7 @@ from ...canvas import Player
 from ...context import PageContext
 from ...controls import control
 from .findings import km, r2
-from .live import ask, model_label, offer, pick, provenance, recording
+from .live import OnScreen, ask, explained, model_label, offer, pick, provenance, recording
 
 
 def city_map(ctx: PageContext) -> CityMap:
@@ -27,8 +29,26 @@ def city_edits(ctx: PageContext) -> CityEdits:
     return recording(ctx).edits
 
 
+def city_name(typed: str) -> str:
+    return spelled(typed, largest_cities().names.tolist())
+
+
+def own_place(ctx: PageContext) -> str:
+    """The place that is asked for, if the recording lacks it."""
+    name = city_name(ctx.settings.place)
+    return "" if name in city_map(ctx).cities.names else name
+
+
+def readable_export(ctx: PageContext) -> CityMap | OnScreen:
+    if not (name := own_place(ctx)):
+        return city_map(ctx)
+    north, east = ask(ctx, ask_place, name).T.tolist()
+    layers = {"place": [name] * len(north), "layer": range(1, len(north) + 1)}
+    return OnScreen(layers | {"latitude": north, "longitude": east})
+
+
 def readable(ctx: PageContext) -> None:
-    result, split, name = city_map(ctx), ctx.settings.unseen, tidy_name(ctx.settings.place)
+    result, split, name = city_map(ctx), ctx.settings.unseen, city_name(ctx.settings.place)
     cities, layers, scores = result.cities, range(result.layers), SPLITS.index(split)
     with st.container(horizontal=True, key="controls", vertical_alignment="top"):
         control(ctx, "unseen")
@@ -48,9 +68,13 @@ def readable(ctx: PageContext) -> None:
         maps = [charts.with_place(m, name, at, true) for m, at in zip(maps, read, strict=True)]
         misses = kilometers(to_points(read), to_points(true))
         captions = [f"{c} {name} is {km(d)} off." for c, d in zip(captions, misses, strict=True)]
-    elif name and (live := ask(ctx, ask_place, name)) is not None:
-        maps = [charts.with_place(m, name, at) for m, at in zip(maps, live, strict=True)]
-        captions = [f"{c} {name} is read live, by a probe fitted to them all." for c in captions]
+    elif name:
+        outcome = f"{name} is not among them."
+        with explained():
+            live = ask(ctx, ask_place, name)
+            maps = [charts.with_place(m, name, at) for m, at in zip(maps, live, strict=True)]
+            outcome = f"{name} is read live, by a probe fitted to them all."
+        captions = [f"{caption} {outcome}" for caption in captions]
 
     best = result.row("model", split)
     ctx.figure(
@@ -64,9 +88,15 @@ def readable(ctx: PageContext) -> None:
         players=[Player("After layer", [str(layer + 1) for layer in layers], best)],
     )
     ctx.say(readable_sentence(model_label(ctx), result, split))
-    offer(ctx, "your own place")
+    offer(ctx, "your own place", needed=bool(own_place(ctx)))
+    if ctx.session.mode != "projector":  # which has no room, and shows their scores above
+        baseline_maps(ctx, result, split)
+    provenance(ctx, "llm-cities")
 
+
+def baseline_maps(ctx: PageContext, result: CityMap, split: str) -> None:
     rows = {result.row(source, split): charts.SOURCE_LOOKS[source][0] for source in BASELINES}
+    scores = SPLITS.index(split)
     notes = "Runs of letters in the name", "Its tokens, before any layer", "Random weights"
     small = charts.city_maps(result, split, rows, legend=False)
     ctx.figure(
@@ -76,7 +106,6 @@ def readable(ctx: PageContext) -> None:
             for chart, note, row in zip(small, notes, rows, strict=True)
         ),
     )
-    provenance(ctx, "llm-cities")
 
 
 def readable_sentence(model: str, result: CityMap, split: str) -> str:
@@ -91,65 +120,89 @@ def readable_sentence(model: str, result: CityMap, split: str) -> str:
     )
 
 
-def used(ctx: PageContext) -> None:
+def asked_move(ctx: PageContext) -> tuple[str, str, int]:
+    """The city, the country and the size of the edit. What is left open is a typical case."""
     edits, settings = city_edits(ctx), ctx.settings
-    steering, size = edits.steering, int(settings.size or edits.size)
-    examples = {example.name: example for example in recording(ctx).examples}
-    cases = typical_first(edits, recording(ctx).examples)
-    usual_city, usual_target = cases[settings.seed % len(cases)]
-    countries = steering.countries.tolist()
-    name, to = tidy_name(settings.city) or usual_city, settings.to or countries[usual_target]
+    cases, countries = typical_first(edits, recording(ctx).examples), edits.steering.countries
+    name, target = cases[settings.seed % len(cases)]
+    if typed := city_name(settings.city):
+        name, target = typed, next((t for city, t in cases if city == typed), target)
+    to = spelled(settings.to, countries.tolist()) or str(countries[target])
+    return name, to, int(settings.size or edits.size)
 
-    moved: MovedCity | None = examples.get(name)
-    recorded = [countries[target] for target in examples[usual_city].targets]
-    if moved and not settings.to and name != usual_city:
-        to = countries[next(target for city, target in cases if city == name)]
+
+def recorded_move(ctx: PageContext) -> MovedCity | None:
+    name, to, _ = asked_move(ctx)
+    countries = city_edits(ctx).steering.countries
+    found = (m for m in recording(ctx).examples if m.name == name and to in countries[m.targets])
+    return next(found, None)
+
+
+def used_export(ctx: PageContext) -> CityEdits | OnScreen:
+    (name, to, size), edits = asked_move(ctx), city_edits(ctx)
+    if recorded_move(ctx):
+        return replace(edits, size=size)
+    target, moved = edits.steering.number(to), ask(ctx, ask_move, name, to, size)
+    chances = {"none": moved.before} | dict(
+        zip(DIRECTIONS, moved.answers(target, size), strict=True)
+    )
+    countries = {"country": edits.steering.countries.tolist()}
+    return OnScreen(countries | {edit: each.tolist() for edit, each in chances.items()})
+
+
+def used(ctx: PageContext) -> None:
+    edits, examples, (name, to, size) = city_edits(ctx), recording(ctx).examples, asked_move(ctx)
+    steering, recorded = edits.steering, recorded_move(ctx)
     with st.container(horizontal=True, key="controls", vertical_alignment="top"):
-        pick(ctx, "city", name, {city: city for city in examples}, "Choose a city, or type one")
-        offered = countries if ctx.session.notes.get("live") else recorded
-        pick(ctx, "to", to, {country: country for country in offered})
+        pick(ctx, "city", name, {m.name: m.name for m in examples}, "Choose a city, or type one")
+        rows = slice(None) if ctx.session.notes.get("live") else examples[0].targets
+        pick(ctx, "to", to, {country: country for country in steering.countries[rows].tolist()})
         control(ctx, "size")
-    if moved is None or to not in recorded:
-        moved = ask(ctx, ask_move, name, to, size)
-    if moved is None:
-        moved, to = examples[usual_city], countries[usual_target]
 
-    target = steering.number(to)
-    after = moved.answers(target, size)
-    ctx.figure(
-        "move",
-        fig.chart(charts.move_map(steering, moved, after, target)),
-        fig.chart(charts.answer_bars(steering, moved, after, target)),
-    )
-    ctx.say(moved_sentence(edits, moved, target, size))
-    offer(ctx, "your own city")
-    ctx.figure(
-        "edits", fig.chart(charts.edit_bars(edits, size)), fig.chart(charts.size_lines(edits))
-    )
+    scores = fig.chart(charts.edit_bars(edits, size), caption="Recorded.")
+    case, projected = [], ctx.session.mode == "projector"
+    with explained():
+        target = steering.number(to)
+        moved = recorded or ask(ctx, ask_move, name, to, size)
+        after = moved.answers(target, size)
+        case = [
+            fig.chart(charts.move_map(steering, moved, after, target)),
+            fig.chart(
+                charts.answer_bars(steering, moved, after, target),
+                caption=f"{'Recorded' if recorded else 'Asked live'}. In quotes is its answer, "
+                f"and the bar is the chance that it says {to}.",
+            ),
+        ]
+    if case:
+        ctx.figure("move", *case, *([scores] if projected else []))
+        ctx.say(f"{case_sentence(edits, moved, target, size)} {edits_sentence(edits, size)}")
+    offer(ctx, "your own city", needed=not recorded)
+    if not projected:
+        ctx.figure("edits", scores, may_lead=False)
     ctx.note(
         f"The edit is added at the name's last token, after layer {steering.layer + 1}. That layer "
         f"and size {edits.size} did best on other cities. The answer is the likeliest of "
-        f"{len(countries)} countries with one-token names. The model knew the country of "
-        f"{percent(edits.known)} of the cities tried, and only such cities are scored."
+        f"{len(steering.countries)} countries with one-token names. The model knew the country "
+        f"of {percent(edits.known)} of the cities tried, and only such cities are scored."
     )
     provenance(ctx, "llm-edit")
 
 
-def moved_sentence(edits: CityEdits, moved: MovedCity, target: int, size: int) -> str:
+def case_sentence(edits: CityEdits, moved: MovedCity, target: int, size: int) -> str:
     countries = edits.steering.countries
     if moved.home == target:
-        case = f"The model already puts {moved.name} in {countries[target]}, so nothing is added."
-    else:
-        named = dict(
-            zip(DIRECTIONS, countries[moved.answers(target, size).argmax(-1)], strict=True)
-        )
-        case = (
-            f"The model puts {moved.name} in {countries[moved.home]}. Pushed toward "
-            f"{countries[target]} along the map direction, it says {named['map_direction']}."
-        )
+        return f"The model already puts {moved.name} in {countries[target]}, so nothing is added."
+    named = moved.answers(target, size)[DIRECTIONS.index("map_direction")].argmax()
+    return (
+        f"The model puts {moved.name} in {countries[moved.home]}. Pushed toward "
+        f"{countries[target]} along the map direction, it says {countries[named]}."
+    )
+
+
+def edits_sentence(edits: CityEdits, size: int) -> str:
     mean = {edit: km(edits.km_to_target(edit, size).mean()) for edit in DIRECTIONS}
     return (
-        f"{case} Over {len(edits.names)} cities the answer ends {mean['map_direction']} from the "
+        f"Over {len(edits.names)} cities the answer ends {mean['map_direction']} from the "
         f"target on average, against {mean['random']} for a random edit of the same size, "
         f"{mean['probe']} for the probe's direction and {mean['mean_difference']} for the mean "
         "difference."

@@ -16,7 +16,7 @@ from core.wording import percent
 
 from ... import figures as fig
 from ...context import PageContext
-from .live import model_label, provenance
+from .live import OnScreen, model_label, provenance
 
 DEGREES = {"yes": "", "partly": "partly ", "unclear": "not clearly ", "no": "not "}
 
@@ -59,6 +59,11 @@ def finished_map(model: str = "smollm2") -> Chart:
     result = recorded_llm(model).cities
     title = f"Cities where a probe reads them inside {KNOWN[model].label} (recorded)"
     return charts.city_maps(result, "cities", {result.row("model", "cities"): title})[0]
+
+
+def verdict_export(ctx: PageContext) -> OnScreen:
+    columns = zip(*findings(ctx.settings.model), strict=True)
+    return OnScreen(dict(zip(Finding._fields, columns, strict=True)))
 
 
 def summary(ctx: PageContext) -> None:

@@ -3,6 +3,8 @@
 from core.language.notation import OFFERED
 
 from ...context import PageContext
+from .chess_games import asked_game, recorded_positions, written
+from .cities import asked_move, own_place, recorded_move
 from .findings import r2
 from .live import recording
 
@@ -50,12 +52,38 @@ def formulas(ctx: PageContext) -> str:
 
 
 def snippet(ctx: PageContext) -> str:
+    if question := live_question(ctx):
+        function, *arguments = question
+        return (
+            f"from wmlab.core.experiments.language.live import {function}\n\n"
+            f"print({function}({', '.join(map(repr, arguments))}))"
+        )
+    if ctx.view.key == "verdict":
+        return (
+            "from wmlab.core import recorded_llm\n"
+            "from wmlab.core.experiments.language.verdicts import verdicts\n\n"
+            f"print(verdicts(recorded_llm({ctx.settings.model!r})))"
+        )
     part, run, record = PARTS.get(ctx.view.key, ("cities", "run_llm_cities", "CitySettings"))
     model = ctx.settings.model
+    resized = part == "edits" and ctx.settings.size
     return (
-        f"from wmlab.core import {record}, recorded_llm, {run}\n\n"
+        ("from dataclasses import replace\n" if resized else "")
+        + f"from wmlab.core import {record}, recorded_llm, {run}\n\n"
         f"result = recorded_llm({model!r}).{part}\n"
         "# Or measure it again, with the extra llm, in a few minutes:\n"
         f"# result = {run}({record}(model={model!r}))\n"
-        "print(result.summary())"
+        + (f"result = replace(result, size={ctx.settings.size})\n" if resized else "")
+        + "print(result.summary())"
     )
+
+
+def live_question(ctx: PageContext) -> tuple[object, ...]:
+    """The function and the arguments behind the view's case, unless it is recorded."""
+    if ctx.view.key == "readable" and (place := own_place(ctx)):
+        return "ask_place", place
+    if ctx.view.key == "used" and not recorded_move(ctx):
+        return "ask_move", *asked_move(ctx)
+    if ctx.view.key == "coherent" and (game := asked_game(ctx)) not in recorded_positions(ctx):
+        return "ask_chess", written(game)
+    return ()

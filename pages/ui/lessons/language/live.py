@@ -1,11 +1,14 @@
 """What the views share: the recording and its label, menus that take typing, and the live model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from core.errors import InputError
+from core.experiments.experiment import Table
 from core.experiments.language.live import load_live_model
 from core.experiments.language.recordings import COMMAND, Recording, recorded_llm
 from core.language.loading import DEFAULT, KNOWN, require_extra
@@ -65,31 +68,68 @@ def pick(
     )
 
 
-def ask(ctx: PageContext, function: Callable[..., T], *args: Any) -> T | None:
-    """The live model's answer. Without one it says why, and the view shows a recorded case."""
+class Unanswered(InputError):
+    """The model could answer this, but is not there to be asked."""
+
+
+def require_rules(ctx: PageContext) -> None:
+    """The rules of chess come with the extra, and do not need the model."""
     try:
-        if _why_not(ctx) or not ctx.session.notes.get("live"):
-            reason = _why_not(ctx) or "Load the model with the button below to ask it."
-            st.info(plain(f"That is not in the recording. {reason}"))
-        elif _loading(ctx).done:
-            label = "Asking the model"
-            return ctx.compute(function, *args, seconds=ANSWER_SECONDS, label=label, worker=WORKER)
+        require_extra()
+    except InputError:
+        raise Unanswered(f"That is not in the recording. {_why_not(ctx)}") from None
+
+
+def ask(ctx: PageContext, function: Callable[..., T], *args: Any) -> T:
+    """The live model's answer, or an `InputError` that says why there is none."""
+    if reason := _why_not(ctx):
+        raise Unanswered(f"That is not in the recording. {reason}")
+    if not ctx.session.notes.get("live"):
+        raise Unanswered("That is not in the recording. Load the model with the button to ask it.")
+    if not _loading(ctx).done:
+        raise Unanswered("That is not in the recording, and the model is not loaded yet.")
+    label = "Asking the model"
+    return ctx.compute(function, *args, seconds=ANSWER_SECONDS, label=label, worker=WORKER)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """A case with no answer gets its reason, and no other case in its place."""
+    try:
+        yield
     except InputError as error:
-        st.warning(plain(str(error)))
-    return None
+        (st.info if isinstance(error, Unanswered) else st.warning)(plain(str(error)))
 
 
-def offer(ctx: PageContext, what: str) -> None:
-    """The one click that fetches the model, and then its progress."""
+@dataclass(frozen=True)
+class OnScreen:
+    """What a view exports where no experiment's result is what it shows."""
+
+    columns: Table
+
+    def table(self) -> Table:
+        return self.columns
+
+    def summary(self) -> dict[str, Any]:
+        return {}
+
+
+def offer(ctx: PageContext, what: str, needed: bool) -> None:
+    """The one click that fetches the model, and then its progress.
+
+    A projector has room for it only when it is `needed`, for something that is not recorded.
+    """
     notes = ctx.session.notes
     if refused := notes.pop("refused", ""):
         st.warning(plain(refused))
+    if ctx.session.mode == "projector" and not needed:
+        return None
     if reason := _why_not(ctx):
         return ctx.note(f"Asking about {what} needs the model itself. {reason}")
     if notes.get("live"):
         job, label = _loading(ctx), f"Fetching and loading {DEFAULT.label}"
         if job.done:
-            return ctx.note(f"{DEFAULT.label} is loaded: type {what} into the menu, then Enter.")
+            return ctx.note(f"{DEFAULT.label} is loaded, and answers about {what}.")
         if job.state != "refused":
             return show_waiting(ctx.session.jobs, Waiting([job], label, None), "model")
         st.warning(plain(job.error))
