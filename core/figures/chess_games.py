@@ -1,6 +1,8 @@
 """A chess position with a language model's move on it, and the model's scores."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from ..experiments.language.chess_games import ChessScores, Position
 from .charts import Chart, Trace, axis, bar, bars, share_axis
@@ -72,9 +74,9 @@ def move_bars(title: str, position: Position, most: float) -> Chart:
 @figure_of(ChessScores)
 def score_bars(result: ChessScores) -> Chart:
     """Each score beside its blind control."""
-    tests = {
-        "Legal on book lines": partial(result.legal, "book"),
-        "Legal in random games": partial(result.legal, "random"),
+    tests: dict[str, Callable[..., Any]] = {
+        "Legal, book": partial(result.legal, "book"),
+        "Legal, random": partial(result.legal, "random"),
         "Compression": result.compression,
         "Distinction": result.distinction,
     }

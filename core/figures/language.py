@@ -104,9 +104,8 @@ def with_place(base: Chart, name: str, read: Floats, true: Floats | None = None)
     return base | {"data": [*faded, *traces]}
 
 
-def source_bars(result: CityMap, split: str, layer: int | None = None) -> Chart:
-    """The model at `layer`, counted from 0, or at its best, beside the baselines."""
-    layer = result.row("model", split) if layer is None else layer
+def source_bars(result: CityMap, split: str, layer: int) -> Chart:
+    """The model at `layer`, counted from 0, beside the baselines."""
     rows = {"model": layer} | {source: result.row(source, split) for source in BASELINES}
     items = []
     for source, row in rows.items():

@@ -66,16 +66,10 @@ def read_config(folder: Path) -> tuple[LanguageModel, Shapes]:
                 f"A model of type {quoted(family)} is not supported, only gpt2 and llama."
             )
         read = f"{READ[family]} {READ_BY_BOTH}".split()
-        refused = [key for key in FIXED if key in config and config[key] not in FIXED[key]]
-        refused += [
-            key
-            for key, value in config.items()
-            if value is not None and key not in (*read, *FIXED) and not HARMLESS.fullmatch(key)
-        ]
-        if refused:
-            raise InputError(
-                f"A model with {refused[0]} {quoted(config[refused[0]])} is not supported."
-            )
+        for key in sorted(config, key=lambda key: key not in FIXED):  # they say the most
+            understood = key in read or HARMLESS.fullmatch(key)
+            if not understood and config[key] not in FIXED.get(key, (None,)):
+                raise InputError(f"A model with {key} {quoted(config[key])} is not supported.")
         *sizes, epsilon = (config[key] for key in read[:5])
         width, layers, heads, context = map(int, sizes)
         base = float(config.get("rope_theta", 10_000))
@@ -93,9 +87,9 @@ def _shapes(model: LanguageModel, width: int, config: dict[str, Any]) -> Shapes:
     size = config.get("head_dim") or width // model.heads
     queries, keys = model.heads * size, (config.get("num_key_value_heads") or model.heads) * size
     inner = config["intermediate_size"] if model.llama else config.get("n_inner") or 4 * width
-    attention = {"query": (queries, width), "key": (keys, width), "value": (keys, width)}
-    attention["output"] = width, queries
-    mlp = dict.fromkeys(("up", "gate") if model.llama else ("up",), (inner, width))
+    attention: Shapes = {"query": (queries, width), "output": (width, queries)}
+    attention |= {"key": (keys, width), "value": (keys, width)}
+    mlp: Shapes = dict.fromkeys(("up", "gate") if model.llama else ("up",), (inner, width))
     mlp["down"] = width, inner
 
     def parts(shapes: Shapes, bias: str = "") -> Shapes:
@@ -123,7 +117,7 @@ def read_weights(folder: Path, llama: bool, shapes: Shapes) -> Weights:
     import ml_dtypes  # noqa: F401 (teaches numpy bfloat16)
     from safetensors import SafetensorError, safe_open
 
-    weights = {}
+    weights: Weights = {}
     for name in _weight_files(folder):
         try:
             with safe_open(folder / name, "numpy", backend="pread") as file:  # mmap: twice the peak

@@ -63,7 +63,7 @@ def _share(ctx: PageContext) -> None:
         source, title = escape(url), escape(ctx.lesson.question)
         frame = f'<iframe src="{source}" title="{title}" width="100%" height="640"></iframe>'
         st.code(frame, language="html")
-    else:
+    elif len(url) <= 2_900:  # a QR code holds no more
         image = segno.make(url, error="L", micro=False).png_data_uri(scale=8, border=4)
         st.html(f'<img class="wm-qr" alt="QR code of the link" src="{image}">')
     if urlsplit(url).hostname in LOOPBACK:

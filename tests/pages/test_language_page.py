@@ -130,6 +130,12 @@ def test_a_pasted_game_is_stepped_through_and_a_refused_one_stays_in_its_box(ope
     assert page.app.text_area("control-language-moves").value == refused
 
 
+def test_a_game_too_long_for_a_qr_code_is_still_shared(open_page, llm_extra):
+    page = open_page("language", view="coherent", moves="Nf3 Nf6 Ng1 Ng8 " * 200)
+    page.app.session_state["share"] = True
+    assert page.run().app.code[0].value.count("Nf3") == 200
+
+
 def test_the_exported_edits_have_the_size_on_the_screen(open_page):
     page = open_page("language", view="used", size=4)
     exported = exports.exported_table(page.ctx)["result_km_to_target_probe"][0]

@@ -149,12 +149,12 @@ def coherent(ctx: PageContext) -> None:
             f"{book} of book positions and {random} of random ones. Blind to the board, with its "
             f"answer to another game, it gets {blind}."
         )
-    elif game:
+    offer(ctx, "your own game", needed=game not in recorded_positions(ctx))
+    if game and not position:
         board = charts.chess_board(Position(game, play(game)[1].fen(), (), {}))
         ctx.figure(
             "position", fig.chart(board, caption="Your game, with no answer from the model.")
         )
-    offer(ctx, "your own game", needed=game not in recorded_positions(ctx))
     if not projected:
         ctx.figure("chess", totals, may_lead=False)
     ctx.note(
