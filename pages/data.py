@@ -7,14 +7,15 @@ from pages.ui.lessons.data import views as data
 LESSON = Lesson(
     path="data",
     question="What world is in your file?",
-    intro="Bring a maze or a log of transitions from your own course. Check how it was "
-    "understood, correct anything that is wrong, and then use it on the other pages.",
+    intro="Bring a maze, an automaton or a log of transitions from your own course. Check how it "
+    "was understood, correct anything that is wrong, and then use it on the other pages.",
     settings=data.DataSettings,
     group="data",
     worlds=None,
     views=(View("import", "Import", data.bring_data),),
     tries=(exercises.judge_ghost, exercises.judge_stray_symbol),
     limits=data.LIMITS,
+    shared=data.on_screen,
 )
 
 if __name__ == "__main__":

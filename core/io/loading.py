@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
@@ -13,16 +14,12 @@ import numpy as np
 from ..errors import InputError, quoted
 from ..worlds.presets import PRESETS, preset
 from ..worlds.world import World, build_world
-from .readers.columns import parse_columns
+from .environments import check_steps, is_transition_table, transition_rows
 from .readers.kinds import kind_of
-from .readers.layout import Table, find_table, table_of
-from .readers.logs import read_log
-from .readers.maps import read_map
-from .readers.parsed import Ambiguity, ParsedFile
-from .readers.records import is_transition_table, transition_rows
-from .readers.symbols import parse_symbols
-from .readers.text import MAX_BYTES, check_bytes, check_rows, decode, tidy
-from .readers.values import spell
+from .readers.maps import parse_symbols, read_map
+from .readers.parsed import Ambiguity, Choices, ParsedFile
+from .readers.records import TOO_DEEP, first_record, records
+from .readers.text import MAX_BYTES, check_limit, decode, line_at, skipped_above, tidy
 from .world_file import from_text, is_world_file
 
 Note = Callable[[str], None]  # is told of each thing that was skipped, merged or doubted
@@ -50,7 +47,7 @@ def load_world(
         return preset(str(name))
     try:
         with open(name, "rb") as file:
-            check_bytes(os.fstat(file.fileno()).st_size)
+            check_limit("file", os.fstat(file.fileno()).st_size, "bytes", MAX_BYTES)
             data = file.read(MAX_BYTES + 1)  # a pipe does not state its size
     except (OSError, UnicodeError):
         raise InputError(
@@ -85,30 +82,25 @@ def table_world(table: Any, columns: str | None = None, *, note: Note = warn) ->
     >>> table_world({"state": [0, 1], "action": ["on", "off"], "next_state": [1, 0]}).actions
     ('off', 'on')
     """
-    if hasattr(table, "itertuples"):
-        found = _of_frame(table)
-    elif isinstance(table, Mapping | list | tuple | np.ndarray):
-        found = table_of("table", [table.tolist() if isinstance(table, np.ndarray) else table])
-    else:
+    from .readers import automata, logs, tables  # here, so that only a log loads pandas
+
+    if not hasattr(table, "itertuples") and not isinstance(
+        table, Mapping | list | tuple | np.ndarray
+    ):
         raise InputError(
             "A world comes from a preset's name, a file's path, a table or a Gymnasium "
             f"environment, and this is a {type(table).__name__}."
         )
-    parsed = ParsedFile("log", "")
+    parsed, choices = ParsedFile("log"), Choices(columns or "")
     with _catching(parsed):
-        read_log(parsed, found, parse_columns(columns or ""))
+        if hasattr(table, "itertuples"):
+            found = tables.table_of_frame(table)
+        else:
+            value = table.tolist() if isinstance(table, np.ndarray) else table
+            nested = automata.from_nested_dict(parsed, value, choices)
+            found = nested or tables.table_of_records([(1, value)], "Row")
+        logs.read_log(parsed, found, choices)
     return _world(parsed, note)
-
-
-def _of_frame(frame: Any) -> Table:
-    check_rows(len(frame))
-    if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
-    cells = frame.astype(object).where(frame.notna(), "").itertuples(index=False, name=None)
-    rows = enumerate(list(map(spell, row)) for row in cells)  # from 0, as `iloc` counts
-    names = [str(name) for name in frame.columns]
-    named = not all(map(str.isdigit, names))
-    return Table("table", "The table", names, named, rows, unit="Row")
 
 
 def gymnasium_world(environment: Any) -> World:
@@ -123,6 +115,7 @@ def gymnasium_world(environment: Any) -> World:
             f"{type(inner).__name__} has no transition table P[state][action]. Step through it, "
             "and load a table of state, action and next_state."
         )
+    check_steps(environment, table)
     chances = np.asarray(getattr(inner, "initial_state_distrib", ()), float)
     starts = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)].tolist()
     world = table_world(transition_rows(table, starts))
@@ -147,6 +140,8 @@ def _catching(parsed: ParsedFile) -> Iterator[None]:
         parsed.problem, parsed.fix = unclear.args
     except InputError as error:
         parsed.problem = str(error)
+    except RecursionError:
+        parsed.problem = TOO_DEEP
 
 
 def understand(
@@ -156,15 +151,10 @@ def understand(
 
     Giving `symbols`, even empty, says that the file is a map, and `columns` that it is a log.
     """
-    parsed = ParsedFile(kind="", format="")
+    parsed = ParsedFile()
     with _catching(parsed):
-        _read(
-            parsed,
-            tidy(decode(data, parsed.notes)),
-            symbols,
-            columns,
-            PurePath(name).suffix.lower(),
-        )
+        text = tidy(decode(data, parsed.notes))
+        _read(parsed, text, symbols, columns, PurePath(name).suffix.lower())
     return parsed
 
 
@@ -185,9 +175,25 @@ def _read(
             "This table of digits could be a map, or a log with no header. Which is it?",
             "--symbols 1=wall for a map, or --columns header=no for a log",
         )
-    parsed.kind = kind
+    parsed.kind = "map" if kind == "map" else "log"
     if kind == "map":
         read_map(parsed, text, parse_symbols(symbols or ""), suffix)
     else:
-        choices = parse_columns(columns or "")
-        read_log(parsed, find_table(text, choices), choices)
+        _read_log(parsed, text, kind, Choices(columns or ""))
+
+
+def _read_log(parsed: ParsedFile, text: str, kind: str, choices: Choices) -> None:
+    from .readers import automata, logs, tables  # here, so that only a log loads pandas
+
+    if kind == "graph":
+        table = automata.graphviz_table(parsed, text)
+    elif (start := first_record(text)) is None:
+        table = tables.delimited_table(parsed, text, choices)
+    else:
+        parsed.format = "JSON" if '"' in text[start : start + 200] else "printed values"
+        parsed.notes += skipped_above(text, line_at(text, start))
+        found = records(text, start)
+        first, *second = islice(found, 2)
+        nested = None if second else automata.from_nested_dict(parsed, first[1], choices)
+        table = nested or tables.table_of_records(chain([first], second, found))
+    logs.read_log(parsed, table, choices)

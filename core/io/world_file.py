@@ -6,14 +6,10 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
-from ..arrays import Ints
 from ..errors import InputError, quoted
 from ..worlds.grid import MAX_SIDE, TILES, Grid
 from ..worlds.world import MAX_ACTIONS, MAX_STATES, Log, Transitions, check_size
-from .readers.tables import Column, check_row_count, data_rows, delimited_rows, gather
-from .readers.text import MAX_LINE, Line, filled_lines, tidy
+from .readers.text import HEAD, Line, head, tidy
 from .readers.values import MAX_LABEL, parse_flag, parse_weight
 
 MAGIC = "wmlab-world"
@@ -40,6 +36,7 @@ def _log_lines(log: Log) -> list[str]:
     columns = (rows.state, rows.action, rows.next_state, rows.weight, log.done)
     return [
         f"rows: {'samples' if log.sampled else 'table'}",
+        *([] if log.start is None else [f"start: {json.dumps(log.states[log.start])}"]),
         *(f"state: {json.dumps(label)}" for label in log.states),
         *(f"action: {json.dumps(label)}" for label in log.actions),
         "log:",
@@ -53,13 +50,13 @@ def _log_lines(log: Log) -> list[str]:
 
 
 def is_world_file(text: str) -> bool:
-    return bool(_FIRST_LINE.search(text, 0, MAX_LINE))
+    return bool(_FIRST_LINE.search(text, 0, HEAD))
 
 
 def from_text(text: str) -> Grid | Log:
     """The drawing or log in a world file."""
     text = tidy(text)
-    first = _FIRST_LINE.search(text, 0, MAX_LINE)
+    first = _FIRST_LINE.search(text, 0, HEAD)
     begins = text.count("\n", 0, first.start()) + 1 if first else 1
     if not first or not re.fullmatch("[0-9]{1,6}", first[1].strip()):
         raise InputError(f"Line {begins}: a world file begins with '{MAGIC} {VERSION}'.")
@@ -68,7 +65,7 @@ def from_text(text: str) -> Grid | Log:
             f"Line {begins}: this world file has version {int(first[1])}, and this lab reads "
             f"version {VERSION}. Update the lab to open it."
         )
-    rest = (line for line in filled_lines(text) if line[0] > begins)
+    rest = (line for line in head(text, begins + 3 * MAX_STATES) if line[0] > begins)
     header: list[Line] = []
     for number, line in rest:
         section = line.lower().replace(" ", "").strip()
@@ -154,30 +151,37 @@ def _grid(header: list[Line], begins: int, body: list[Line]) -> Grid:
 
 
 def _log(header: list[Line], begins: int, text: str) -> Log:
-    given = _entries(
-        header, {"rows": _either("samples", "table"), "state": _label, "action": _label}
-    )
+    from .readers.tables import delimited_rows, frame_of, parse_cells  # only a log loads pandas
+
+    labels = dict.fromkeys(("start", "state", "action"), _label)
+    given = _entries(header, {"rows": _either("samples", "table"), **labels})
     states, actions = tuple(given["state"]), tuple(given["action"])
     check_size(len(states), len(actions))
     if len(set(states)) < len(states) or len(set(actions)) < len(actions):
         raise InputError(f"Above line {begins}, two states or two actions have the same label.")
-    check_row_count(text, begins + 1)
-    rows = data_rows(delimited_rows(text, ",", begins + 1), 5, None)
-    state, action, next_state, weight, done = gather(rows, range(5)).values()
-    transitions = Transitions(
-        _indices(state, "state", len(states)),
-        _indices(action, "action", len(actions)),
-        _indices(next_state, "next state", len(states)),
-        np.array(weight.convert("weight", parse_weight))[weight.codes],
+    if not set(given["start"]) <= set(states):
+        raise InputError(f"Above line {begins}, the start is not one of the states.")
+    cells = frame_of(delimited_rows(text, ",", begins + 1), 5)
+    parsers = {
+        "state": _index_among(states),
+        "action": _index_among(actions),
+        "next state": _index_among(states),
+        "weight": parse_weight,
+        "done flag": parse_flag,
+    }
+    *rows, done = (
+        parse_cells(cells[n], *named).to_numpy() for n, named in enumerate(parsers.items())
     )
-    ended = np.array(done.convert("done flag", parse_flag))[done.codes]
-    return Log(states, actions, transitions, ended, sampled=any(given["rows"]))
+    start = states.index(given["start"][0]) if given["start"] else None
+    return Log(states, actions, Transitions(*rows), done, any(given["rows"]), start)
 
 
-def _indices(column: Column, name: str, count: int) -> Ints:
+def _index_among(labels: tuple[str, ...]) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if not re.fullmatch("[0-9]{1,9}", text) or int(text) >= count:
-            raise ValueError(f"is not the number, from 0, of one of the {count:,} listed above")
+        if not re.fullmatch("[0-9]{1,9}", text) or int(text) >= len(labels):
+            raise ValueError(
+                f"is not the number, from 0, of one of the {len(labels):,} listed above"
+            )
         return int(text)
 
-    return np.array(column.convert(name, parse))[column.codes]
+    return parse

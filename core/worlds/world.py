@@ -53,12 +53,14 @@ class Log:
     rows: Transitions
     done: Bools  # (N,) the row ended its episode
     sampled: bool  # rows are samples of experience, not a table of probabilities or edges
+    start: int | None = None  # the state where every walk begins, as in an automaton
 
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Log):
             return self is other
         mine, theirs = ((*vars(log.rows).values(), log.done) for log in (self, other))
-        same = all(getattr(self, n) == getattr(other, n) for n in ("states", "actions", "sampled"))
+        plain = ("states", "actions", "sampled", "start")
+        same = all(getattr(self, name) == getattr(other, name) for name in plain)
         return same and all(map(np.array_equal, mine, theirs))
 
     def __hash__(self) -> int:
@@ -230,4 +232,6 @@ def log_world(log: Log) -> World:
         raise InputError("The log has no transition with a weight above 0 out of a live state.")
     outcomes.data = outcomes.data / np.repeat(outcomes.sum(axis=1), np.diff(outcomes.indptr))
     start = np.diff(outcomes.indptr[::n_actions]) > 0  # every state that offers an action
+    if log.start is not None and start[log.start]:
+        start = np.arange(n_states) == log.start
     return World(log.states, log.actions, outcomes, terminal, start / start.sum(), log=log)

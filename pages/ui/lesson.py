@@ -78,6 +78,8 @@ class Lesson:
     experiment: Experiment | None = None  # with `result`, gives the CSV and the Python snippet
     result: Callable[[Context], Result] | None = None
     snippet: Callable[[Context], str] | None = None  # in place of the experiment's own
+    # The world and settings that Share carries, where those on the screen are not yet the page's.
+    shared: Callable[[Context], tuple[Source | None, Settings]] | None = None
     rival: Rival | None = None
     quick: bool = False  # its main controls redraw only the view, which a browser does faster
     # For the readable, used, coherent strip: the report on the network on show, if it is known.

@@ -6,12 +6,14 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from core.io.links import make_url
+from core.errors import InputError
+from core.io.links import Source, link_parameters, make_url
 from core.io.world_file import to_text
 
 from .context import PageContext
 from .controls import bound, buttons
-from .state.address import has_world, offered_controls, shared_parameters
+from .jobs.session_jobs import Waiting
+from .state.address import offered_controls, shared_parameters
 
 KINDS = {"page": "Page", "projector": "Projector", "embed": "Embed"}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -31,13 +33,18 @@ def share_button(ctx: PageContext) -> None:
 
 
 def _share(ctx: PageContext) -> None:
-    session, parameters = ctx.session, shared_parameters(ctx)
+    session = ctx.session
 
     def project(on: bool) -> None:
         session.mode = "projector" if on else None
 
     projecting, kind = session.mode == "projector", session.notes.get("share", "page")
     st.toggle("Projector mode on this screen", **bound("projector", projecting, project))
+    try:
+        world, parameters = _carried(ctx)
+    except (InputError, Waiting) as error:
+        st.info("The file is still being read." if isinstance(error, Waiting) else str(error))
+        return
     shown = bound("share-kind", kind, lambda new: session.notes.update(share=new))
     buttons("The link opens as", KINDS, **shown)
     if kind != "page":
@@ -55,9 +62,9 @@ def _share(ctx: PageContext) -> None:
         parameters["controls"] = ",".join(chosen)
     url = make_url(page_url(ctx.lesson.path, ctx.lesson.path), parameters)
 
-    if has_world(ctx) and "world" not in parameters:
+    if world is not None and "world" not in parameters:
         st.warning("This world is too large for a link. Send its file along with the link.")
-        world_download(ctx, "share-world")
+        world_download(ctx, "share-world", world)
     st.code(url, language=None)
     if kind == "embed":
         source, title = escape(url), escape(ctx.lesson.question)
@@ -70,8 +77,16 @@ def _share(ctx: PageContext) -> None:
         st.caption("This address works on this computer only. To serve a room, see the README.")
 
 
-def world_download(ctx: PageContext, key: str) -> None:
-    source = ctx.source
+def _carried(ctx: PageContext) -> tuple[Source | None, dict[str, str]]:
+    """The world on the screen, and the link's parameters."""
+    if ctx.lesson.shared is None:
+        return ctx.source if ctx.lesson.has_world else None, shared_parameters(ctx)
+    world, settings = ctx.lesson.shared(ctx)
+    return world, link_parameters(world, settings)
+
+
+def world_download(ctx: PageContext, key: str, world: Source | None = None) -> None:
+    source = world or ctx.source
     st.download_button(
         "Save the world", lambda: to_text(source), "world.txt", "text/plain", key, on_click="ignore"
     )

@@ -82,7 +82,7 @@ def test_a_link_that_could_not_hold_the_world_says_so(open_page):
 
 
 def upload(page, name, data):
-    page.app.file_uploader[0].set_value((name, data, "text/plain") if name else None)
+    page.app.file_uploader[0].set_value((name, data, "text/plain"))
     return page.run()
 
 
@@ -94,15 +94,25 @@ def test_a_refused_upload_keeps_the_text_and_the_corrections(open_page):
         assert page.figures[0][0]["rows"] == ["..H", ".#."]
     assert "1 row" in pick(page.click("open-refused"), "log-3", "ignore").text
     assert "workbook" in upload(page, "worse.xlsx", b"PK\x03\x04").messages and "1 row" in page.text
-    assert "1 row" in upload(page, None, None).text
+    assert "workbook" not in page.click("dismiss").messages and "1 row" in page.text
     assert page.app.text_area("data-text").value == "..*\n.#."
     assert paste(page, "..*\n*#.").figures[0][0]["rows"] == ["..H", "H#."]
 
 
-def test_removing_an_upload_brings_the_text_back(open_page):
+def test_closing_an_upload_brings_the_text_back(open_page):
     page = upload(paste(open_page("data"), "..#"), "mine.txt", b"#.\n..")
     assert page.figures[0][0]["rows"] == ["#.", ".."]
-    assert upload(page, None, None).figures[0][0]["rows"] == ["..#"]
+    assert page.click("close-file").figures[0][0]["rows"] == ["..#"]
+    assert page.click("earlier-file").figures[0][0]["rows"] == ["#.", ".."]
+
+
+def test_neither_text_nor_a_doubtful_file_costs_a_good_one(open_page):
+    page = upload(open_page("data"), "mine.csv", b"von,tat,nach\n1,go,2\n2,go,1")
+    for place, role in enumerate(("state", "action", "next_state")):
+        pick(page, f"log-{place}", role)
+    assert "not opened" in upload(page, "odd.txt", b"?!\n..").messages and "2 rows" in page.text
+    assert "2 rows" not in paste(page.click("open-refused"), "hello world").text
+    assert "2 rows" in page.click("earlier-file").text
 
 
 @pytest.mark.parametrize(

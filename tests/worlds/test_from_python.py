@@ -92,3 +92,40 @@ def test_a_saved_transition_table_is_the_same_world(name):
 def test_an_environment_with_no_table_is_refused():
     with pytest.raises(InputError, match="BlackjackEnv has no transition table"):
         load_world(pytest.importorskip("gymnasium").make("Blackjack-v1"))
+
+
+def changed_environments():
+    gym = pytest.importorskip("gymnasium")
+    wrap, lake = gym.wrappers, lambda **options: gym.make("FrozenLake-v1", **options)
+
+    class NeverSlips(gym.Wrapper):
+        """Takes only steps that the table allows, but with other chances."""
+
+        def step(self, action):
+            inner = self.unwrapped
+            _, inner.s, reward, ended = max(inner.P[inner.s][action], key=lambda o: o[1])
+            return inner.s, reward, ended, False, {}
+
+    yield wrap.StickyAction(lake(), 0.25)
+    yield wrap.StickyAction(gym.make("CliffWalking-v1"), 0.01)
+    yield wrap.TransformAction(lake(is_slippery=False), lambda action: 3 - action, None)
+    yield wrap.TransformObservation(lake(), lambda state: min(state, 14), None)
+    yield wrap.FlattenObservation(lake())
+    yield wrap.TimeAwareObservation(lake())
+    yield NeverSlips(lake())
+    yield gym.make("Taxi-v4", fickle_passenger=True)
+
+
+def test_an_environment_that_leaves_its_table_is_refused():
+    for environment in changed_environments():
+        with pytest.raises(InputError, match="The table P does not describe"):
+            load_world(environment)
+
+
+def test_a_harmless_wrapper_passes_and_the_environment_is_left_as_it_was():
+    gym = pytest.importorskip("gymnasium")
+    for bare in (gym.make("FrozenLake8x8-v1"), gym.make("Taxi-v4", is_rainy=True)):
+        wrapped = gym.wrappers.RecordEpisodeStatistics(gym.wrappers.TransformReward(bare, abs))
+        state, _ = wrapped.reset(seed=0)
+        assert load_world(wrapped).states == tuple(map(str, bare.unwrapped.P))
+        assert bare.unwrapped.s == state and wrapped.episode_count == 0

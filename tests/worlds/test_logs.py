@@ -247,7 +247,7 @@ def test_limits_are_exact_and_named():
     for text, cause in [
         (chain(5001, 4), "5,001 states; the limit is 5,000"),
         (chain(60_000, 4), "60,000 states; the limit is 5,000"),
-        (chain(150_000, 4), "already has 100,500 states; the limit is 5,000"),
+        (chain(150_000, 4), "150,000 states; the limit is 5,000"),
         (chain(100, 65), "65 actions; the limit is 64"),
         ("s,a,sp\n" + "1,2,3\n" * 1_000_001, "1,000,001 rows; the limit is 1,000,000"),
         (b"." * 50_000_001, "50,000,001 bytes; the limit is 50,000,000"),

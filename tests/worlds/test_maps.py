@@ -108,7 +108,7 @@ def test_a_lay_file_is_pacman_even_with_no_pacman():
 
 def test_a_convention_is_shown_and_can_be_overridden():
     parts = understand(b"0,1\n1,1").parts
-    assert [(part.name, part.meaning) for part in parts] == [("0", "floor"), ("1", "wall")]
+    assert parts == [("0", "floor"), ("1", "wall")]
     assert grid("0,1\n1,1", symbols="0=wall, 1=floor").rows == ("#.", "..")
     assert grid("=.\n.,", symbols="==wall,,=hole").rows == ("#.", ".H")
 

@@ -3,16 +3,26 @@
 import csv
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 
 from ...errors import InputError, quoted
 from ...worlds.grid import MAX_SIDE
-from .records import NEW_EPISODE, first_record, flatten, is_list, records
-from .symbols import SPACE, WALLS, symbol_name
+from .records import NEW_EPISODE, first_record, flatten, records
 from .text import MOST_TITLES, Line, Row, skipped_above
-from .values import canonical
+from .values import canonical, is_list
 
+SPACE, MISSING = "space", "missing"  # the names of a blank cell, and of one past a line's end
+WALLS = "#X%@█■"
 SEVERAL = "the file holds several maps. Keep just one."
+
+
+@lru_cache(maxsize=256)
+def symbol_name(cell: str) -> str:
+    """A cell as a legend names it. Letter case never matters, nor how a number is written."""
+    cell = cell.strip() or SPACE
+    cell = canonical(cell.replace(",", ".")) if re.fullmatch(r"[-0-9][-+0-9.,eE]+", cell) else cell
+    return cell.lower() if cell.lower() in (SPACE, MISSING) else cell.upper()
 
 
 def count_symbols(rows: list[Row]) -> Counter[str]:
@@ -39,7 +49,8 @@ def is_text(line: str) -> bool:
 def without_titles(found: list[Line]) -> list[Line]:
     """A map's lines, without quotes, the text above and below, or a line that gives its size."""
     drawn = [place for place, (_, line) in enumerate(found) if not is_text(line)]
-    if not drawn or drawn[0] > MOST_TITLES or len(found) - drawn[-1] > MOST_TITLES:
+    most_below = MOST_TITLES if drawn[1:] else 2  # one line over many is a table's header
+    if not drawn or drawn[0] > MOST_TITLES or len(found) - drawn[-1] > most_below:
         return found
     body = found[drawn[0] : drawn[-1] + 1]
     if all(re.fullmatch(r"""\s*("[^"]+"|'[^']+'),?""", line) for _, line in body):
@@ -50,16 +61,12 @@ def without_titles(found: list[Line]) -> list[Line]:
         if stated and str(len(body) - skip) in stated.groups():
             could_be_row = set(stated[0]) <= set("01 ,;") and len(stated[0]) >= len(body[-1][1])
             return body if could_be_row else body[skip:]
-        if (
-            stated
-            and stated[2]
-            and body[skip:]
-            and set(stated[0]) & set("23456789")
-            and not re.search("[0-9]", body[skip][1])
-        ):
+        rows = body[skip:]
+        sure = stated and stated[2] and re.search("[2-9]", stated[0])
+        if stated and sure and rows and not re.search("[0-9]", rows[0][1]):
+            size = "×".join(stated.groups())
             raise InputError(
-                f"Line {body[0][0]} gives the size {stated[1]}×{stated[2]}, but "
-                f"{len(body) - skip:,} rows follow."
+                f"Line {body[0][0]} gives the size {size}, but {len(rows)} rows follow."
             )
     return body
 
@@ -103,15 +110,7 @@ def listed_cells(text: str, notes: list[str]) -> tuple[list[Row], bool] | None:
                 raise InputError(f"Another list begins on line {following[0]}: {SEVERAL}")
             return None  # episodes, each a list of transitions
         notes.append(f"Skipped the text below the map, from line {following[0]}.")
-    opening = re.compile(r"""(["']).*?\1""" if typed else r"[\[(](?!\s*[\[(])")
-    numbers = [number]
-    for mark in islice(opening.finditer(text, start), len(rows)):
-        numbers.append(numbers[-1] + text.count("\n", start, mark.start()))
-        start = mark.start()
-    lines = chain(numbers[1:], [number] * len(rows))
-    return [
-        (n, _symbols(list(map(str, row)))) for n, row in zip(lines, rows, strict=False)
-    ], not typed
+    return [(n, list(map(symbol_name, map(str, row)))) for n, row in enumerate(rows, 1)], not typed
 
 
 def separated_cells(body: list[Line], notes: list[str]) -> list[Row] | None:
@@ -119,7 +118,7 @@ def separated_cells(body: list[Line], notes: list[str]) -> list[Row] | None:
     for separator in ";\t, ":
         if sum(separator in line.strip() for _, line in body) <= len(body) / 2:
             continue
-        if (widest := max(len(line) for _, line in body)) > 30 * MAX_SIDE:
+        if (widest := max(len(line) for _, line in body)) > 30 * MAX_SIDE or body[2 * MAX_SIDE :]:
             check_sides(len(body), widest // 2)
         rows = [(n, cells) for n, line in body if (cells := _split(line, separator))]
         inner = _without_numbering(rows)
@@ -135,16 +134,7 @@ def _split(line: str, separator: str) -> list[str]:
     cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True), [])
     while cells and not cells[-1].strip():
         cells.pop()
-    return _symbols([cell for cell in cells if cell or separator != " "])
-
-
-def _symbols(cells: list[str]) -> list[str]:
-    def name(cell: str) -> str:
-        number = re.fullmatch(r"[-0-9][-+0-9.,eE]*", cell)
-        return symbol_name(canonical(cell.replace(",", ".")) if number else cell)
-
-    names = {cell: name(cell.strip().encode(errors="replace").decode()) for cell in set(cells)}
-    return [names[cell] for cell in cells]
+    return [symbol_name(cell) for cell in cells if cell or separator != " "]
 
 
 def _without_numbering(rows: list[Row]) -> list[Row]:

@@ -2,65 +2,52 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
-import numpy as np
 from charset_normalizer import from_bytes
 
 from ...errors import InputError, quoted
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 1_000_000
-MAX_LINE = 100_000  # characters
+MAX_WORKBOOK = 20_000_000  # bytes, unpacked
+MAX_SHEET_CELLS = 2_000_000
 MOST_TITLES = 20  # lines of text that may stand above a map or a table, or below a map
+HEAD_ROWS, HEAD = 200, 100_000  # enough rows, and characters, to tell the form of a file
 
 Line = tuple[int, str]  # its number in the file, from 1, and its text
 Row = tuple[int, list[str]]  # a line's number and its cells
 
-# UTF-16 and UTF-32 need their byte-order mark. Without it, plain mazes pass for Chinese in UTF-16.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-
-# What people bring in place of text, by its first bytes.
-_OTHER_FORMATS = {
+_OTHER_FORMATS = {  # by their first bytes
     b"\x93NUMPY": "a numpy binary file (.npy). Write the array as text, with np.savetxt",
-    b"PK\x03\x04": "a workbook or another zip archive, such as .xlsx or .npz. Export it as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls) or another Office file. Export it as CSV",
+    b"\xd0\xcf\x11\xe0": "an old or locked workbook (.xls), or another Office file. Export CSV",
     b"\x1f\x8b": "a gzip archive. Unpack it first",
-    b"PAR1\x15": "a Parquet file. Save the table with to_csv",
-    b"\x89HDF": "an HDF5 file. Save the transitions as CSV",
-    b"%PDF-": "a PDF. Copy the map or the table out of it as text",
-    **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff"), "a picture. Type the map as text, or draw it"),
-    **{bytes([0x80, n]): "a pickle, which is never opened. Save it as CSV" for n in range(2, 6)},
+    b"PAR1\x15|\x89HDF": "a Parquet or HDF5 file. Save the table with to_csv",
+    b"%PDF-|\x89PNG|\xff\xd8\xff": "a picture or a PDF. Type the map or the table as text",
+    b"\x80[\x02-\x05]": "a pickle, which is never opened. Save it as CSV",
 }
-# As East Asian keyboards type them. Marks that would cut a cell in two are left alone.
-_FULL_WIDTH = re.compile("(?![，；｜＂])[！-～]")
-_COLOR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # a terminal's codes
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_FENCE = re.compile(r"^[ \t]*```[a-zA-Z]*[ \t]*$", re.MULTILINE)
+_FULL_WIDTH = re.compile("(?![，；｜＂])[！-～]")  # but for marks that would cut a cell in two
 _NOT_TEXT = "Save the file as UTF-8 text; from a spreadsheet, export 'CSV UTF-8'."
 
 
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
-        raise InputError(
-            f"The file has {size:,} bytes; the limit is {MAX_BYTES:,} ({MAX_BYTES // 10**6} MB)."
-        )
-
-
-def check_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise InputError(f"The log has {count:,} rows; the limit is {MAX_ROWS:,}.")
+def check_limit(what: str, count: int, unit: str, limit: int) -> None:
+    if count > limit:
+        raise InputError(f"The {what} has {count:,} {unit}; the limit is {limit:,}.")
 
 
 def decode(data: bytes, notes: list[str]) -> str:
-    check_bytes(len(data))
+    check_limit("file", len(data), "bytes", MAX_BYTES)
     for signature, cause in _OTHER_FORMATS.items():
-        if data.startswith(signature):
+        if re.match(signature, data):
             raise InputError(f"This is {cause}.")
-    # The library ranks by likeness to prose, which a table of symbols has little of.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=np.inf)
-    found = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if data.startswith(b"PK\x03\x04"):
+        return _sheet_text(data, notes)
+    # Mazes and tables are nothing like prose, so the library is given almost none to judge by that.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    found = from_bytes(data, steps=1, chunk_size=1, threshold=inf, cp_isolation=encodings).best()
     if found is None:
         raise InputError(f"The file is not text in an encoding that can be told. {_NOT_TEXT}")
     if found.encoding == "cp1252":
@@ -68,50 +55,72 @@ def decode(data: bytes, notes: list[str]) -> str:
     return str(found)
 
 
+def _sheet_text(data: bytes, notes: list[str]) -> str:
+    """A workbook's largest sheet as tab-separated text, with a line for each row."""
+    import pandas as pd
+
+    try:
+        _check_workbook(zipfile.ZipFile(io.BytesIO(data)))
+        options = {"header": None, "dtype": object, "na_filter": False, "nrows": 2**20}
+        sheets = pd.read_excel(io.BytesIO(data), None, engine="openpyxl", **options)
+        name = max(sheets, key=lambda name: sheets[name].size)
+    except InputError:
+        raise
+    except Exception:  # the zip, XML and workbook libraries each have errors of their own
+        raise InputError("This zip archive is no whole .xlsx workbook. Export it as CSV.") from None
+    if sum(not sheet.empty for sheet in sheets.values()) > 1:
+        notes.append(f"Read only the workbook's largest sheet, {quoted(name)}.")
+    # One long text may be shared by any number of cells.
+    check_limit("sheet", sum(len(str(v)) for v in sheets[name].values.flat), "letters", MAX_BYTES)
+    return sheets[name].to_csv(sep="\t", header=False, index=False)
+
+
+def _check_workbook(book: zipfile.ZipFile) -> None:
+    """A small archive can unpack to any size, and pandas fills in a sheet up to its last cell."""
+    check_limit("unpacked workbook", sum(p.file_size for p in book.filelist), "bytes", MAX_WORKBOOK)
+    cells = 0
+    for xml in (book.read(name) for name in book.namelist() if "calcChain" not in name):
+        unbroken = max(piece.count(b"<") for piece in re.split(rb"row>|si>", xml))
+        check_limit("workbook", unbroken, "tags in one row or style sheet", 500_000)
+        filled = re.findall(rb' r="([A-Z]+)([0-9]+)"[^<>/]*>', xml)
+        width = max((int(letters, 36) for letters, _ in filled), default=0)  # a little too many
+        cells += width * max((int(row) for _, row in filled), default=0)
+    check_limit("workbook", cells, "cells, with the empty ones between them", MAX_SHEET_CELLS)
+
+
 def tidy(text: str) -> str:
     """The text with plain line ends and spaces, no colors and no code fences, line for line."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    text = text.replace("\ufeff", "")  # files joined end to end have a mark in the middle
+    text = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text.replace("\ufeff", ""))
     if not text.isascii():
         text = _FULL_WIDTH.sub(lambda found: chr(ord(found[0]) - 0xFEE0), text)
-    if "\x1b" in text:
-        text = _COLOR.sub("", text)
-    if control := _CONTROL.search(text, 0, MAX_LINE):
-        number = text.count("\n", 0, control.start()) + 1
-        raise InputError(f"Line {number} holds binary data. {_NOT_TEXT}")
     if "```" in text:
-        text = _FENCE.sub("", text)
+        text = re.sub(r"(?m)^[ \t]*```[a-zA-Z]*[ \t]*$", "", text)
+    if control := re.search(r"[\x00-\x08\x0e-\x1f]", text):
+        raise InputError(f"Line {line_at(text, control.start())} holds binary data. {_NOT_TEXT}")
     if not text or text.isspace():
         raise InputError("The file is empty.")
-    # Room for a blank line after each row. Rows are counted exactly once their format is known.
-    if (count := text.count("\n")) > 2 * MAX_ROWS + 100:
+    if (count := text.count("\n")) > 2 * MAX_ROWS + 100:  # room for a blank line after each row
         raise InputError(f"The file has {count:,} lines; the limit is {MAX_ROWS:,} rows.")
     return text
 
 
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
 def lines(text: str) -> Iterator[str]:
-    """Each line with its line end, without ever holding a second copy of a large text."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + MAX_LINE) + 1 or len(text)
-        if end - start > 2 * MAX_LINE:
-            number = text.count("\n", 0, end - 1) + 1
-            raise InputError(f"Line {number} is longer than the limit of {MAX_LINE:,} characters.")
-        yield from io.StringIO(text[start:end])
-        start = end
+    """Each line with its line end. As bytes, a large text takes a quarter of a StringIO's room."""
+    return map(bytes.decode, io.BytesIO(text.encode()))
 
 
-def filled_lines(text: str) -> Iterator[Line]:
-    """The lines that are not blank, with their numbers and without trailing spaces."""
-    return ((n, line.rstrip()) for n, line in enumerate(lines(text), 1) if not line.isspace())
+def head(text: str, count: int) -> list[Line]:
+    """The first lines that are not blank, with their numbers and without trailing spaces."""
+    filled = ((n, line.rstrip()) for n, line in enumerate(lines(text), 1) if not line.isspace())
+    return list(islice(filled, count))
 
 
 def skipped_above(text: str, number: int) -> list[str]:
     """A note on what stands above this line, if anything does."""
-    first, line = next(filled_lines(text[:MAX_LINE]), (number, ""))
-    skipped = first < number and line.strip() != "["
-    return [f"Skipped the text above line {number}, {quoted(line)}."] if skipped else []
-
-
-def head(text: str, count: int) -> list[Line]:
-    return list(islice(filled_lines(text), count))
+    above = [line for n, line in head(text[:HEAD], 1) if n < number and line.strip() != "["]
+    return [f"Skipped the text above line {number}, {quoted(line)}." for line in above]

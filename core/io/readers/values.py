@@ -13,40 +13,32 @@ from typing import Any
 
 MAX_LABEL = 200  # characters
 MAX_WEIGHT = 1e12
-MAX_DEPTH = 12  # of brackets
 CUT_SHORT = "is a printout, cut short at the dots. Save it whole, with to_csv or np.savetxt"
 
 _WORD = r"""[^\s,:=()\[\]{}'"][^\s,:=()\[\]{}]*"""
 _TOKEN = re.compile(
-    r"""(?:\s|\#[^\n\]'"]*\n)*+ (?:  # spaces and comments
-        (?P<open> [\w.]*\( | [\[{] )
-      | (?P<mark> [,:=)\]}] )
+    rf"""(?:\s|\#[^\n\]'"]*\n)*+  # spaces and comments
+    (?: (?P<open> [\w.]*\( | [\[{{] ) | (?P<mark> [,:=)\]}}] )
       | b?(?P<quoted> "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )
-      | (?P<word> <[\w.]+:[^<>\n]*> | """
-    + _WORD
-    + "))",
+      | (?P<word> <[\w.]+:[^<>\n]*> | {_WORD} ))""",
     re.VERBOSE,
 )
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _WRAPPER = re.compile(r"(\w+\.)*(array|tensor|matrix|(u?int|float|bool|str|bytes)[0-9_]*)", re.I)
 _NUMBER = re.compile(r"-?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][-+][0-9]{1,2})?")
 _EXACT = Context(prec=60)  # a float would round a 64-bit id
-_FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "done", "wahr", "vrai"), True)
-_FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "", "falsch", "faux"), False)
+FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "done", "wahr", "vrai"), True)
+FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "", "falsch", "faux"), False)
 _SPOILED = re.compile(r"nan|<na>|#n/a|#name\?|#(div/0|value|ref|num|null)!", re.IGNORECASE)
 
 
-class CutShort(ValueError):
-    """numpy has left out the middle of a large array."""
-
-
-def parse_value(text: str, at: int = 0, depth: int = 0) -> tuple[Any, int]:
+def parse_value(text: str, at: int = 0) -> tuple[Any, int]:
     """The text, list or dict that is printed at `at`, and where it ends. Numbers stay text."""
     token = _TOKEN.match(text, at)
-    if not token or token["mark"] or depth > MAX_DEPTH:
+    if not token or token["mark"]:
         raise ValueError("has a bracket or a quote out of place")
     if token["word"] == "...":
-        raise CutShort(CUT_SHORT)
+        raise ValueError(CUT_SHORT)
     if not token["open"]:
         return token["word"] or token["quoted"][1:-1], token.end()
 
@@ -60,7 +52,7 @@ def parse_value(text: str, at: int = 0, depth: int = 0) -> tuple[Any, int]:
             entries[-1].append(None)
             at = token.end()
         else:
-            value, at = parse_value(text, at, depth + 1)
+            value, at = parse_value(text, at)
             entries[-1].append(value)
     return _collect(name, bracket, entries), token.end()
 
@@ -89,16 +81,14 @@ def _collect(name: str, bracket: str, entries: list[list[Any]]) -> Any:
     return keyed or items
 
 
-def spell(value: Any, depth: int = 0) -> str:
+def spell(value: Any, inside: bool = False) -> str:
     """A value as text, which `parse_value` reads back."""
-    if depth > MAX_DEPTH:
-        return "…" * 1000  # too long, so it is refused if it is used as a label
     if isinstance(value, list | tuple):
-        return f"({', '.join(spell(item, depth + 1) for item in value)})"
+        return f"({', '.join(spell(item, True) for item in value)})"
     if isinstance(value, Mapping):
-        items = sorted(f"{spell(k, 1)}: {spell(v, depth + 1)}" for k, v in value.items() if k != "")
+        items = sorted(f"{spell(k, True)}: {spell(v, True)}" for k, v in value.items() if k != "")
         return f"{value['']}({', '.join(items)})" if "" in value else f"{{{', '.join(items)}}}"
-    if not depth:
+    if not inside:
         return "" if value is None else str(value)
     text = _plain(str(value), fractions=True)
     return text if re.fullmatch(_WORD, text) and text != "..." else f"'{text}'"
@@ -115,26 +105,20 @@ def _plain(word: str, fractions: bool = False) -> str:
 def canonical(text: str) -> str:
     """The one spelling of a cell's value. Text that is no printed value stays as it is."""
     if text[-1:] in ")]}'" and re.search(r"\w", text[:MAX_LABEL]) and len(text) < 20 * MAX_LABEL:
-        try:
+        with suppress(ValueError):
             value, end = parse_value(text)
-        except CutShort:
-            raise
-        except ValueError:
-            return text
-        if end == len(text):
-            spelled = spell(value)
-            alone = spelled.strip("()")  # an array of one number is that number
-            return _plain(alone, fractions=True) if _NUMBER.fullmatch(alone) else _plain(spelled)
+            if end == len(text):
+                alone = spell(value).strip("()")  # an array of one number is that number
+                return _plain(alone, True) if _NUMBER.fullmatch(alone) else _plain(spell(value))
     return _plain(text)
 
 
 def without_info(text: str) -> str:
     """The observation in an (observation, info) pair, as Gymnasium's `reset` returns it."""
-    if text.endswith(("})", "}]")):
-        with suppress(ValueError):
-            pair = parse_value(text)[0]
-            if isinstance(pair, list) and len(pair) == 2 and isinstance(pair[1], dict):
-                return spell(pair[0])
+    with suppress(ValueError):
+        pair = parse_value(text)[0] if text.endswith("})") else None
+        if isinstance(pair, list) and len(pair) == 2 and isinstance(pair[1], dict):
+            return spell(pair[0])
     return text
 
 
@@ -142,6 +126,8 @@ def parse_label(text: str) -> str:
     """A state's or an action's name."""
     if text[:1] in "([":  # numpy wraps a long array
         text = re.sub(r"\n +", " ", text)
+    if re.search(r"\d[.,\s]+\.\.\.[,\s].*[)\]]$", text, re.DOTALL):
+        raise ValueError(CUT_SHORT)
     if "\n" in text:
         raise ValueError("runs over several lines; a quote may be left open")
     if re.search(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]", text):
@@ -176,8 +162,14 @@ def parse_weight(text: str) -> float:
     return weight
 
 
+def weight_or_nan(text: str) -> float:
+    with suppress(ValueError):
+        return parse_weight(text)
+    return float("nan")
+
+
 def parse_flag(text: str) -> bool:
-    flag = _FLAGS.get(canonical(re.sub(r"(?<=\d),(?=\d)", ".", text)).lower())
+    flag = FLAGS.get(canonical(re.sub(r"(?<=\d),(?=\d)", ".", text)).lower())
     if flag is None:
         raise ValueError("is neither true nor false")
     return flag
@@ -185,3 +177,7 @@ def parse_flag(text: str) -> bool:
 
 def is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?[0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?", text.strip()))
+
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple)

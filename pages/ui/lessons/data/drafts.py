@@ -11,6 +11,7 @@ from core.worlds.world import Log, World
 from ...context import PageContext
 
 BYTES_PER_SECOND = 4e6
+SLOW_BYTES_PER_SECOND = 1e5  # of a workbook, or a graph
 MOST_EDITED_ROWS = 500  # a longer log is not put in the text box
 
 
@@ -42,10 +43,15 @@ class Draft:
         overrides = self.overrides()
         if self._read is None or self._read[0] != overrides:
             arguments = self.data, overrides.get("symbols"), overrides.get("columns"), self.name
-            seconds = len(self.data) / BYTES_PER_SECOND
+            slow = self.data.startswith(b"PK") or b"->" in self.data[:2000]
+            seconds = len(self.data) / (SLOW_BYTES_PER_SECOND if slow else BYTES_PER_SECOND)
             found = ctx.compute(preview, *arguments, seconds=seconds, label="Reading the file")
             self._read = overrides, *found
         return self._read[1:]
+
+    @property
+    def readable(self) -> bool:
+        return self._read is not None and self._read[2] is not None
 
     def edited(self, data: bytes) -> "Draft":
         """Corrections outlast an edit, but not a new first line, which may be another file's."""
@@ -60,11 +66,11 @@ class Draft:
         assert self._read is not None  # a correction is made on a preview
         self.kind, parts = self._read[1].kind, self._read[1].parts
         if self.kind == "map":
-            self.meanings[parts[place].name] = meaning
+            self.meanings[parts[place][0]] = meaning
             return
         # The one column that had this role takes the other's, so that a swap is one step. A column
         # with no role yet joins it, as the parts of a state do.
-        roles = [part.meaning for part in parts]
+        roles = [role for _, role in parts]
         joins = roles[place] is None and meaning in ("state", "next_state")
         if roles.count(meaning) == 1 and meaning != "ignore" and not joins:
             roles[roles.index(meaning)] = roles[place]
@@ -77,15 +83,18 @@ class Draft:
 
 @dataclass
 class Drafts:
-    """An upload stands in front of the text, and takes no draft's place until it can be read."""
+    """A file stands in front of the text. Whatever takes its place, it can be brought back."""
 
     examples: dict[str, Draft] = field(default_factory=dict)
     text: Draft | None = None
     file: Draft | None = None
-    arriving: Draft | None = None
+    earlier: Draft | None = None  # the file that was last set aside
+    arriving: Draft | None = None  # an upload that is not yet read, or that was refused
 
-    def accept(self) -> None:
-        self.file, self.arriving = self.arriving, None
-
-    def remove_upload(self) -> None:
-        self.file, self.arriving = self.file if self.arriving else None, None
+    def show(self, file: Draft | None) -> None:
+        """Show this file, or else the text. A bad file is never set aside in a good one's place."""
+        if self.earlier is file:
+            self.earlier = None
+        if self.file and (self.file.readable or self.earlier is None):
+            self.earlier = self.file
+        self.file, self.arriving = file, None

@@ -24,6 +24,14 @@ EXAMPLES = {
         "s,a,r,sp\n1,right,0,2\n2,right,0,3\n3,left,0,2\n2,left,0,1\n1,right,0,2\n2,right,0,3\n"
         "3,right,1,4\n4,left,0,3\n3,left,0,2\n2,right,0,2\n2,right,0,3\n3,right,1,4\n",
     ),
+    "graph": (
+        "An automaton in Graphviz",
+        "digraph turnstile {\n  start [shape=point]\n  start -> locked\n"
+        "  locked -> open [label=coin]\n  locked -> locked [label=push]\n"
+        "  open -> open [label=coin]\n  open -> locked [label=push]\n}\n",
+    ),
+    "actions": ("A column for each action", "state,0,1\n->even,even,odd\nodd,odd,even\n"),
+    "markov": ("A Markov matrix", ",sun,rain\nsun,0.9,0.1\nrain,0.5,0.5\n"),
     "steps": (
         "A walk, one step to a row",
         "episode,row,col,action\n1,0,0,right\n1,0,1,down\n1,1,1,right\n1,1,2,\n"

@@ -13,8 +13,7 @@ STRAY = {"wall": "A wall", "floor": "Floor", None: "It asks"}
 
 
 def _option(options: dict[Any, str], example: str, symbol: str) -> str:
-    parts = understand(EXAMPLES[example][1].encode()).parts
-    return next(options[part.meaning] for part in parts if part.name == symbol)
+    return options[dict(understand(EXAMPLES[example][1].encode()).parts)[symbol]]
 
 
 @try_this(

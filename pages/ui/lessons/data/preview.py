@@ -1,15 +1,14 @@
 """The picture of a file as it was read, and the sentence that goes with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
 from core.experiments.memory.held_out import FEWEST_ROWS
-from core.io.readers.logs import PREVIEW_ROWS
-from core.io.readers.parsed import ParsedFile, Part
-from core.io.readers.symbols import MISSING, SPACE
+from core.io.readers.cells import MISSING, SPACE
+from core.io.readers.parsed import PREVIEW_ROWS, ParsedFile
 from core.wording import count
 from core.worlds.grid import FLOOR, GOAL, HOLE, Grid
 from core.worlds.world import Log, World, grid_world
@@ -27,14 +26,14 @@ def worded(meaning: str) -> str:
 
 def picture(ctx: PageContext, parsed: ParsedFile, world: World | None) -> None:
     title = parsed.format[:1].upper() + parsed.format[1:]
-    if parsed.kind == "log" and parsed.parts:
+    if parsed.kind != "map" and parsed.parts:
         _table(title, parsed.parts, parsed.cells)
     elif isinstance(parsed.source, Log):
         _saved_table(title, parsed.source)
-    grid = parsed.source if isinstance(parsed.source, Grid) else parsed.sketch()
-    if grid is None or grid.shape[0] * grid.shape[1] > MOST_DRAWN:
+    grid = parsed.source or (parsed.sketch() if parsed.kind == "map" and parsed.parts else None)
+    if not isinstance(grid, Grid) or grid.shape[0] * grid.shape[1] > MOST_DRAWN:
         return
-    meanings = {part.name: part.meaning for part in parsed.parts}
+    meanings = dict(parsed.parts)
     cells = {(r, c): name for r, row in enumerate(parsed.cells) for c, name in enumerate(row)}
     unknown = [cell for cell, name in cells.items() if meanings[name] is None]
     lettered = {
@@ -68,17 +67,17 @@ def _saved_table(title: str, log: Log) -> None:
         for state, action, lands, weight in zip(*vars(rows).values(), strict=True)
     ]
     width = 3 if (log.rows.weight == 1).all() else 4
-    _table(title, [Part(*named) for named in names.items()][:width], [row[:width] for row in cells])
+    _table(title, list(names.items())[:width], [row[:width] for row in cells])
 
 
-def _table(title: str, parts: list[Part], cells: list[list[str]]) -> None:
-    looks = [LOOKS.get(part.meaning, "") for part in parts]
+def _table(title: str, parts: Sequence[tuple[str, str | None]], cells: list[list[str]]) -> None:
+    looks = [LOOKS.get(role, "") for _, role in parts]
 
     def row(tag: str, texts: Iterable[str]) -> str:
         styled = zip(looks, texts, strict=True)
         return "<tr>" + "".join(f'<{tag} class="{a}">{b}</{tag}>' for a, b in styled) + "</tr>"
 
-    names = (f"{escape(p.name[:40])}<small>{worded(p.meaning or '?')}</small>" for p in parts)
+    names = (f"{escape(name[:40])}<small>{worded(role or '?')}</small>" for name, role in parts)
     body = "".join(row("td", map(escape, texts)) for texts in cells)
     st.html(
         f'<div class="wm-rows" tabindex="0"><table>'
@@ -108,15 +107,18 @@ def describe_map(world: World, grid: Grid) -> str:
     return f"{text} Only {reached:,} can be reached from {source}, since {why}."
 
 
-def describe_log(world: World, log: Log) -> str:
+def describe_log(world: World, log: Log, automaton: bool) -> str:
+    what, row = ("automaton", "transition") if automaton else ("log", "row")
     text = (
-        f"This log has {count(len(log.rows), 'row')}, with {count(world.n_states, 'state')} and "
+        f"This {what} has {count(len(log.rows), row)}, with {count(world.n_states, 'state')} and "
         f"{count(world.n_actions, 'action')} in {count(int(world.available.sum()), 'pair')}. "
     )
     if several := int(((world.outcomes > 0).sum(axis=1) > 1).sum()):
         text += f"The outcome varies in {count(several, 'pair')}."
     else:
         text += "Each pair has one outcome."
+    if log.start is not None:
+        text += f" Every walk starts in “{log.states[log.start]}”."
     if ends := int(world.terminal.sum()):
         text += f" Episodes end in {count(ends, 'state')}."
     if log.sampled:

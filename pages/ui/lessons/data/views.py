@@ -9,10 +9,9 @@ from uuid import uuid4
 import streamlit as st
 
 from core.errors import InputError
-from core.io.links import encode_world
-from core.io.readers.columns import OPTIONS, ROLES
-from core.io.readers.parsed import ParsedFile, as_flag
-from core.io.readers.symbols import MEANINGS, MISSING, SPACE
+from core.io.links import Source, encode_world
+from core.io.readers.cells import MISSING, SPACE
+from core.io.readers.parsed import MEANINGS, OPTIONS, ROLES, ParsedFile, as_flag
 from core.io.readers.text import MAX_ROWS
 from core.settings import Settings, choice
 from core.worlds.world import MAX_ACTIONS, MAX_STATES, World
@@ -32,18 +31,20 @@ OWN = "own"
 KINDS = {"map": "a map", "log": "a log"}
 QUESTIONS = {  # for each of a log's options: the question, and its answers in order
     "header": ("The first row is", "a header", "data"),
+    "wide": ("The columns are", "actions", "parts of a row"),
     "case": ("“a” and “A” are", "the same", "different"),
     "steps": ("A row leads to", "the next row", "a column"),
     "resets": ("After an end comes", "a reset", "a move"),
 }
 LIMITS = f"""
 **Maps** can be typed grids, 0/1 matrices, Python lists or arrays, Moving AI maps, Pacman layouts,
-FrozenLake maps or MiniGrid printouts. **Logs** can be CSV, TSV, JSON or printed tuples, with a next
-state in each row or one step to a row. A file saved from this lab opens too.
+FrozenLake maps or MiniGrid printouts. **Logs** can be CSV, TSV, Excel, JSON or printed tuples, with
+a next state in each row or one step to a row. **Automata** can be Graphviz, a table with a column
+for each action, a nested dict or a Markov matrix. A file saved from this lab opens too.
 
-Only the layout or the transitions are read. Rewards, keys, doors and ghosts are left out, moves
-are never diagonal, and walls drawn between cells cannot be shown. A log has no grid, so the pages
-that need one say so.
+Only the layout or the transitions are read. Rewards, outputs, keys, doors and ghosts are left out,
+moves are never diagonal, and walls drawn between cells cannot be shown. A log or an automaton has
+no grid, so the pages that need one say so.
 
 The limits are {MAX_STATES:,} states, {MAX_ACTIONS} actions, {MAX_ROWS:,} rows and
 {PROFILE.upload_bytes // MB} MB. The server holds your file in memory and never saves it. Once you
@@ -61,8 +62,23 @@ class DataSettings(Settings):
     )
 
 
+def _drafts(ctx: PageContext) -> Drafts:
+    return ctx.session.notes.setdefault("data-drafts", Drafts())
+
+
+def on_screen(ctx: PageContext) -> tuple[Source | None, Settings]:
+    """What a link must carry: the world in the preview, whether or not it is in use."""
+    draft = _on_show(ctx, _drafts(ctx))
+    if draft is None or (ctx.settings.example != OWN and not draft.kind):
+        return None, ctx.settings  # an example as it stands needs only its name
+    world = draft.read(ctx)[1]
+    if world is None:
+        raise InputError("What is on the screen is not yet a world, so no link can carry it.")
+    return world.grid or world.log, replace(ctx.settings, example=OWN)
+
+
 def bring_data(ctx: PageContext) -> None:
-    drafts: Drafts = ctx.session.notes.setdefault("data-drafts", Drafts())
+    drafts = _drafts(ctx)
     left, right = st.container(key="import").columns((2, 3), gap="medium")
     with left:
         _inputs(ctx, drafts)
@@ -98,17 +114,16 @@ def _inputs(ctx: PageContext, drafts: Drafts) -> None:
     def typed(text: str) -> None:
         if fits(data := text.encode(errors="replace")):
             drafts.text = in_box.edited(data) if text.strip() else None
-            drafts.file = drafts.arriving = None
+            drafts.show(None)
             ctx.set(example=OWN)
 
-    # A new key for each session, so that a reconnected page does not list a file that is gone.
+    # The widget only lets a file in. It would drop a good file as soon as another was chosen.
     uploader = notes.setdefault("data-uploader", f"data-file-{uuid4().hex}")
 
     def uploaded() -> None:
-        if not (file := st.session_state[uploader]):
-            drafts.remove_upload()
-        elif fits(file.getvalue()):
+        if (file := st.session_state[uploader]) and fits(file.getvalue()):
             drafts.arriving = Draft(file.getvalue(), file.name or "file")
+        notes.pop("data-uploader", None)
 
     control(ctx, "example")
     box = partial(st.text_area, "Type or paste", height=200)
@@ -121,25 +136,35 @@ def _inputs(ctx: PageContext, drafts: Drafts) -> None:
     st.file_uploader(label, key=uploader, on_change=uploaded, max_upload_size=most)
     if size := notes.pop("data-refused", None):
         st.error(f"That has {size:,} bytes; this server's limit is {most} MB.")
+    with st.container(horizontal=True, key="files", gap="xsmall"):
+        if shown and shown.name:
+            label = plain(f"Close {shown.name[:30]}")
+            st.button(label, key="close-file", on_click=drafts.show, args=(None,))
+        if earlier := drafts.earlier:
+            label = plain(f"Go back to {earlier.name[:30] or 'the corrected example'}")
+            st.button(label, key="earlier-file", on_click=_open, args=(ctx, drafts, earlier))
+
+
+def _open(ctx: PageContext, drafts: Drafts, file: Draft) -> None:
+    drafts.show(file)
+    ctx.set(example=OWN)
 
 
 def _admit_upload(ctx: PageContext, drafts: Drafts) -> None:
-    """Show an upload that can be read, or that asks a question. A refused one displaces nothing."""
-    if drafts.arriving is None:
+    """Show an upload that can be read. One that cannot takes no good file's place, unless asked."""
+    if (file := drafts.arriving) is None:
         return
-
-    def accept() -> None:
-        drafts.accept()
-        ctx.set(example=OWN)
-
-    parsed, world = drafts.arriving.read(ctx)
-    if world is not None or parsed.fix:
-        accept()
+    parsed, world = file.read(ctx)
+    if world is not None or (parsed.fix and not (drafts.file and drafts.file.readable)):
+        _open(ctx, drafts, file)
         st.rerun()  # the menu and the link follow
     with st.container(key="refusal", gap="xsmall"):
-        st.error(plain(f"{drafts.arriving.name[:60]} was not opened. {parsed.problem}"))
-        if parsed.kind:
-            st.button("Correct how it is read", key="open-refused", on_click=accept)
+        st.error(plain(f"{file.name[:60]} was not opened. {parsed.problem}"))
+        with st.container(horizontal=True, gap="xsmall"):
+            if parsed.kind or parsed.fix:
+                arguments = ctx, drafts, file
+                st.button("Correct how it is read", "open-refused", on_click=_open, args=arguments)
+            st.button("Dismiss", "dismiss", on_click=setattr, args=(drafts, "arriving", None))
 
 
 def _reading(ctx: PageContext, drafts: Drafts, draft: Draft) -> None:
@@ -153,7 +178,7 @@ def _reading(ctx: PageContext, drafts: Drafts, draft: Draft) -> None:
     elif world.grid:
         ctx.say(describe_map(world, world.grid))
     elif world.log:
-        ctx.say(describe_log(world, world.log))
+        ctx.say(describe_log(world, world.log, automaton=parsed.kind == "automaton"))
     if parsed.notes:
         st.warning("  \n".join(map(plain, parsed.notes)))
     _use(ctx, drafts, draft, world)
@@ -168,15 +193,16 @@ def _corrections(draft: Draft, parsed: ParsedFile) -> None:
         return
     with st.container(horizontal=True, key="meanings", gap="xsmall"):
         meanings = {name: worded(name) for name in (MEANINGS if parsed.kind == "map" else ROLES)}
-        for place, part in enumerate(parsed.parts):
-            name = part.name if part.name in (SPACE, MISSING) else f"“{part.name[:16]}”"
+        for place, (name, meaning) in enumerate(parsed.parts if parsed.kind in KINDS else ()):
+            name = name if name in (SPACE, MISSING) else f"“{name[:16]}”"
             key = f"{parsed.kind}-{place}"
-            _menu(f"{plain(name)} is", key, meanings, part.meaning, partial(draft.correct, place))
+            _menu(f"{plain(name)} is", key, meanings, meaning, partial(draft.correct, place))
         for option, value in parsed.options.items():
             question, *wordings = QUESTIONS[option]
             answers = dict(zip(OPTIONS[option], wordings, strict=True))
             _menu(question, option, answers, value, partial(draft.answer, option))
-        _menu("The file is", "kind", KINDS, parsed.kind or None, draft.start_over)
+        if parsed.kind != "automaton":
+            _menu("The file is", "kind", KINDS, parsed.kind or None, draft.start_over)
 
 
 def _menu(
@@ -192,8 +218,7 @@ def _use(ctx: PageContext, drafts: Drafts, draft: Draft, world: World | None) ->
     if session.notes.pop("data-use", False) and source is not None:
         session.set_drawing(source)
         if draft.kind and ctx.settings.example != OWN:  # a link to the example would lack these
-            drafts.file = drafts.examples.pop(ctx.settings.example)
-            ctx.set(example=OWN)
+            _open(ctx, drafts, drafts.examples.pop(ctx.settings.example))
         st.rerun()  # to rewrite the link
     in_use = source == session.drawing
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -207,11 +232,12 @@ def _use(ctx: PageContext, drafts: Drafts, draft: Draft, world: World | None) ->
         if in_use:
             session.use_drawing()
             st.page_link(page("rollouts"), label="Open it in Rollouts →")
-            world_download(ctx, "save-world")
+        if source is not None:
+            world_download(ctx, "save-world", source)
         if draft.kind:
             st.button("Undo my corrections", key="start-over", on_click=draft.start_over)
     if not in_use and ctx.settings.example == OWN:
-        ctx.note("A link or a reload keeps this only once you use it as your world.")
+        ctx.note("A reload keeps this only once you use it as your world.")
     if in_use and encode_world(session.drawing) is None:
         purpose = "share it" if session.history.survives else "share it, or keep it past a reload"
         st.info(f"This world is too large for a link. To {purpose}, save its file.")
