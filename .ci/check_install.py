@@ -45,7 +45,7 @@ def use_app(programs: Path, folder: Path, extra: str) -> None:
 
 def use_notebook(programs: Path, folder: Path) -> None:
     """The first of the three, in Jupyter, with each solution put before its check."""
-    first, _, _ = sorted(folder.glob("venv/lib/*/site-packages/wmlab/notebooks/*.ipynb"))
+    first, _, _, _ = sorted(folder.glob("venv/lib/*/site-packages/wmlab/notebooks/*.ipynb"))
     notebook = json.loads(first.read_text("utf-8"))
     for check, after in pairwise(notebook["cells"]):
         if check["metadata"].get("tags") == ["check"]:

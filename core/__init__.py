@@ -1,7 +1,7 @@
 """World Model Lab's core: plain numpy, meant to be read.
 
 A *world model* predicts where actions lead. The lab has two: a memory, into which one is written
-(parts 2 to 4 below), and a network, in which one has to be looked for (parts 5 to 9).
+(part 2 below), and a network, in which one has to be looked for (parts 3 to 8).
 
     >>> result = run_rollouts(load_world("open-9x9"), RolloutSettings(beta=15, budget=None))
     >>> result.usable_horizon("raw")  # steps ahead that the memory can be trusted
@@ -19,32 +19,22 @@ Shapes in comments. A file that uses another letter says what it stands for.
 Reading order. No file in it imports a later one. What else they import (errors, settings, results,
 caches) can be taken on trust.
     1. What there is to model
-       arrays.py, worlds/grid.py, worlds/world.py, worlds/wander.py
-    2. The whole written memory, a vector at a time
-       memory/algebra.py, memory/memory.py
-    3. The same memory made quick, and how it is scored
-       worlds/bayes.py, worlds/paths.py, memory/fast.py, experiments/memory/writing.py,
-       experiments/memory/rollouts.py
-    4. Planning, unseen states, and chance
-       memory/planning.py, memory/structured.py, memory/reads.py
-    5. What a network sees, and the best that it could do
-       networks/tasks.py, networks/make_task.py, networks/ceiling.py, networks/loss.py
-    6. A network, and how it learns
-       networks/network.py, networks/optimizer.py, networks/kind.py, networks/models/rnn.py,
-       networks/training.py, networks/readout.py
-    7. Is its map readable, and is it used?
-       evidence/estimates.py, evidence/probes.py, evidence/features.py, evidence/edits.py,
-       evidence/branches.py, evidence/report/finding.py, evidence/report/readable.py,
-       evidence/report/used.py
-    8. Is it coherent, and does it help with a new task?
-       evidence/myhill_nerode.py, evidence/report/references.py, evidence/report/coherent.py,
-       networks/routes/navigation.py, evidence/detours.py, evidence/transfer.py
-    9. Larger models
-       networks/models/gru.py, networks/models/layers.py, networks/models/transformer.py,
-       othello/game.py, othello/probes.py, othello/edits.py
-    10. A real language model
-       language/model.py, language/text.py, language/held_out.py, language/steering.py,
-       language/notation.py
+       worlds/grid.py, worlds/world.py, worlds/wander.py
+    2. The whole written memory, a vector at a time, and planning with it
+       memory/algebra.py, memory/memory.py, memory/planning.py
+    3. What a network sees, and the best that it could do
+       worlds/bayes.py, tasks/task.py, tasks/walks.py, worlds/tic_tac_toe.py
+    4. A network, and how it learns
+       networks/network.py, networks/loss.py, networks/optimizer.py, networks/models/rnn.py,
+       networks/training.py, networks/models/transformer.py
+    5. One rule for every verdict
+       evidence/estimates.py, evidence/verdicts.py
+    6. Is its map readable?
+       evidence/probes.py, evidence/readable.py
+    7. Is it used?
+       evidence/edits.py, evidence/overwriting.py, evidence/used.py
+    8. Is it coherent?
+       evidence/myhill_nerode.py, evidence/coherent.py
 """
 
 from .runtime import interrupt  # noqa: F401 (first, since the rest takes a second or more)
@@ -52,12 +42,11 @@ from .runtime import interrupt  # noqa: F401 (first, since the rest takes a seco
 # isort: split
 from . import figures, othello  # noqa: F401 (importing figures gives each result its own)
 from .errors import InputError
-from .evidence.edits import fit_ridge, probe_shift, random_shift, run_shifted
-from .evidence.features import recent_tokens, token_counts
+from .evidence.edits import probe_shift, random_shift, run_shifted
 from .evidence.myhill_nerode import compression, distinction
-from .evidence.probes import fit_linear_probe, fit_mlp_probe
-from .evidence.report.coherent import automaton, prefix_pairs
-from .evidence.report.references import TrueWorld
+from .evidence.prefix_pairs import automaton, prefix_pairs
+from .evidence.probes import fit_linear_probe, fit_mlp_probe, fit_ridge
+from .evidence.references import TrueWorld
 from .experiments.coherence.coverage import run_coverage
 from .experiments.coherence.scoring import run_coherence
 from .experiments.coherence.settings import CoherenceSettings, CoverageSettings
@@ -91,6 +80,7 @@ from .experiments.networks.training import run_training
 from .experiments.othello.one_game import run_othello_game
 from .experiments.othello.scores import run_othello
 from .experiments.othello.settings import OthelloSettings
+from .experiments.report.comparison import compare_reports
 from .experiments.report.examine import Report, examine
 from .experiments.report.files import examine_file
 from .experiments.report.training import run_report, run_report_history
@@ -103,12 +93,13 @@ from .language.loading import load_language_model
 from .memory.algebra import bind, normalize, random_vectors, unbind, unitary
 from .memory.memory import NOTHING, Memory, cleanup, cleanup_rollout, raw_rollout, write
 from .memory.reads import calibrated_read, fast_read, iterative_read
-from .networks.ceiling import bayes_filter
-from .networks.make_task import make_task
 from .networks.readout import activations, predictions
-from .networks.tasks import sample_walks
 from .runtime.threads import on_one_thread
+from .tasks.features import recent_tokens, token_counts
+from .tasks.make_task import make_task
+from .tasks.task import bayes_filter, sample_walks
 from .worlds.grid import Grid
+from .worlds.hidden import hidden_markov
 from .worlds.wander import every_transition, wander
 from .worlds.world import Transitions, World, grid_world
 
@@ -146,6 +137,7 @@ __all__ = [
     "calibrated_read",
     "cleanup",
     "cleanup_rollout",
+    "compare_reports",
     "compression",
     "describe",
     "distinction",
@@ -159,6 +151,7 @@ __all__ = [
     "from_npz",
     "grid_world",
     "gymnasium_world",
+    "hidden_markov",
     "iterative_read",
     "load_language_model",
     "load_world",

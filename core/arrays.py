@@ -1,6 +1,7 @@
 """Array aliases, seeded random streams, and two ways to choose: softmax and a weighted draw."""
 
 import zlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,15 @@ def stream(seed: int, purpose: str, repeat: int = 0) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(purpose.encode()), repeat])
 
 
-def softmax(scores: Floats) -> Floats:
-    """Positive weights that sum to 1 along the last axis."""
-    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)
+def chunks(count: int, size: int = 50) -> Iterator[slice]:
+    """Rows to work on at a time."""
+    return (slice(first, first + size) for first in range(0, count, size))
+
+
+def softmax(scores: Floats, axis: int = -1) -> Floats:
+    """Positive weights that sum to 1 along an axis."""
+    weights = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return weights / weights.sum(axis=axis, keepdims=True)
 
 
 def draw(weights: Floats | Bools, uniform: Floats) -> Ints:

@@ -10,17 +10,18 @@ from typing import Any, NoReturn
 from .errors import InputError
 from .experiments.catalog import EXPERIMENTS, PAGE_SETTINGS
 from .experiments.experiment import Experiment, Result, Table
+from .experiments.report.examine import TESTS
 from .experiments.report.files import examine_file
-from .experiments.report.training import EXAMINE
+from .experiments.report.training import EXAMINE, RULES
 from .io.describe import describe
 from .io.links import Link, decode_link, url_parameters
 from .io.loading import build_world, load_world
 from .io.npz import decode, read_bytes
 from .io.weights_file import read_weights
 from .runtime.launch import launch
+from .runtime.progress import on_a_terminal, silent
 from .runtime.threads import on_one_thread
 from .settings import Spec
-from .worlds.world import World
 
 
 class _Parser(argparse.ArgumentParser):
@@ -66,7 +67,9 @@ def _parser() -> argparse.ArgumentParser:
         added = command(experiment.command, experiment.help, handle=_run, experiment=experiment)
         added.add_argument("--link", metavar="URL", help="A shared page. Flags override it.")
         if experiment.world:
-            added.add_argument("--world", help=f"A preset or a file. Default: {experiment.world}.")
+            more = f", or {' or '.join(RULES)}" if experiment is EXAMINE else ""
+            help = f"A preset or a file{more}. Default: {experiment.world}."
+            added.add_argument("--world", help=help)
             _add_file_flags(added)
         for name, default in experiment.settings().as_text().items():
             help = _flag_help(experiment.settings.specs()[name], default)
@@ -74,6 +77,10 @@ def _parser() -> argparse.ArgumentParser:
         if experiment is EXAMINE:
             help = "An .npz of weights to test in their own world, or of activations to probe."
             added.add_argument("--weights", "--activations", metavar="FILE", type=Path, help=help)
+            added.add_argument("--tests", nargs="+", help="Some of readable, used and coherent.")
+            added.add_argument(
+                "--budget", type=int, help="The most sequences that the model reads."
+            )
 
     command("reproduce", "Measure the published results again.", handle=_reproduce)
     return parser
@@ -93,10 +100,14 @@ def _app(flags: argparse.Namespace) -> int:
     return launch(flags.host, flags.port)
 
 
-def _world(flags: argparse.Namespace, name: str) -> World:
+def _world(flags: argparse.Namespace, name: str) -> Any:
     def note(text: str) -> None:
         print(f"wmlab: note: {text}", file=sys.stderr)
 
+    if name in RULES and not Path(name).is_file():
+        if getattr(flags, "experiment", None) is not EXAMINE:
+            raise InputError(f"{name} is given as rules, and only 'wmlab examine' takes those.")
+        return RULES[name]()
     return load_world(name, flags.symbols, flags.columns, note=note)
 
 
@@ -119,23 +130,27 @@ def _run(flags: argparse.Namespace) -> int:
         elif name in link.values:
             values[name] = link.values[name]
     settings = experiment.settings(**values)
-    if getattr(flags, "weights", None):
-        result = _examine_file(flags, link, values.get("seed"))
-    elif experiment.world is None:
-        result = experiment.run(settings)
-    elif flags.world is not None:
-        result = experiment.run(_world(flags, flags.world), settings)
-    elif link.world is not None:
-        result = experiment.run(build_world(link.world), settings)
-    elif "v" in parameters:
-        raise InputError("The link's world was too large to travel in it. Add --world FILE.")
-    else:
-        result = experiment.run(load_world(experiment.world), settings)
+    asked = {}
+    if experiment is EXAMINE:
+        tests = " ".join(flags.tests or TESTS).replace(",", " ").lower().split()
+        asked = {"tests": tests, "budget": flags.budget}
+    with on_a_terminal(silent, experiment.command) as report:
+        if getattr(flags, "weights", None):
+            result = _examine_file(flags, link, values.get("seed"), report=report, **asked)
+        elif experiment.world is None:
+            result = experiment.run(settings, report)
+        elif flags.world is not None:
+            result = experiment.run(_world(flags, flags.world), settings, report, **asked)
+        elif link.world is None and "v" in parameters:
+            raise InputError("The link's world was too large to travel in it. Add --world FILE.")
+        else:
+            world = build_world(link.world) if link.world else load_world(experiment.world)
+            result = experiment.run(world, settings, report, **asked)
     _print_result(result, flags.json)
     return 0
 
 
-def _examine_file(flags: argparse.Namespace, link: Link, seed: int | None) -> Result:
+def _examine_file(flags: argparse.Namespace, link: Link, seed: int | None, **asked: Any) -> Result:
     """A flag overrides what the file says of itself, and that overrides a link."""
     for name in ("task", "model", "hidden", "steps"):
         if getattr(flags, name) is not None:
@@ -147,7 +162,7 @@ def _examine_file(flags: argparse.Namespace, link: Link, seed: int | None) -> Re
         world = world or build_world(link.world)
     if saved and saved.seed is not None and flags.seed is None:
         seed = saved.seed
-    return examine_file(data, world, seed)
+    return examine_file(data, world, seed, **asked)
 
 
 def _reproduce(flags: argparse.Namespace) -> int:

@@ -14,11 +14,20 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def listed(items: list[str], word: str = "and") -> str:
+    """a, b and c."""
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def change(before: float, after: float) -> str:
     """What became of a share, with its verb."""
     old, new = percent(before), percent(after)
     return f"stays at {old}" if old == new else f"goes from {old} to {new}"
 
 
-def cosine(value: float) -> str:
+def decimal(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−")
+
+
+def km(distance: float) -> str:
+    return f"{round(float(distance), -1):,.0f} km"

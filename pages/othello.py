@@ -22,7 +22,7 @@ LESSON = Lesson(
         View("read", "Read", game.read),
         View("flip", "Flip a disc", game.flip, controls=("turn", "strength")),
         View("layers", "By layer", scores.layers, ("probe", "games"), OTHELLO, scores.result),
-        View("scores", "Scores", scores.scores, ("strength", "games"), OTHELLO, scores.result),
+        View("scores", "Verdicts", scores.scores, ("strength", "games"), OTHELLO, scores.result),
     ),
     tries=(exercises.ask_for_colors, exercises.stronger_probe, exercises.push_harder),
     formulas=game.formulas,

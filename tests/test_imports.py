@@ -15,13 +15,14 @@ from core.language.loading import EXTRA
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = [path for folder in ("core", "pages") for path in (ROOT / folder).rglob("*.py")]
 BASE = {"arrays", "errors", "wording"}
-COURSE = BASE | {"worlds", "memory", "networks", "evidence"}
+COURSE = BASE | {"worlds", "memory", "tasks", "networks", "evidence"}
 TOOLS = COURSE | {"settings", "runtime", "io", "othello", "language"}
 MAY_IMPORT = {
     "worlds": BASE,
     "memory": BASE | {"worlds"},
-    "networks": BASE | {"worlds"},
-    "evidence": COURSE,
+    "tasks": BASE | {"worlds"},
+    "networks": BASE | {"worlds", "tasks"},
+    "evidence": COURSE | {"runtime"},
     "runtime": BASE,
     "io": COURSE | {"settings", "runtime"},
     "othello": COURSE | {"runtime", "io"},
@@ -78,7 +79,7 @@ def test_importing_the_core_loads_nothing_heavy():
 
 def test_no_file_in_the_reading_order_imports_a_later_one():
     order = re.findall(r"[\w/]+\.py", core.__doc__.partition("Reading order")[2])
-    assert len(order) > 20
+    assert 20 < len(order) <= 25
     for place, file in enumerate(order):
         for _, name in imports(ROOT / "core" / file):
             assert "/".join(name[1:-1]) + ".py" not in order[place:], f"{file} imports {name}"

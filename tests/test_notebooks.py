@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,7 +12,7 @@ import pytest
 import core
 from pages.ui.lessons.teachers.notebooks import TITLES, notebook
 
-NOTEBOOKS = sorted((Path(__file__).resolve().parents[1] / "notebooks").glob("*.ipynb"))
+*NOTEBOOKS, WORKED = sorted((Path(__file__).resolve().parents[1] / "notebooks").glob("*.ipynb"))
 # Mistakes that students make, as (the solution's text, in its place, what the check then says).
 MISTAKES = [
     ("spectrum.conj() if undo else spectrum", "spectrum", "shift left"),
@@ -45,6 +46,18 @@ def test_stubs_fail_their_checks_and_solutions_pass(path, monkeypatch):
             assert not cell["outputs"]
             exec(source, scope)
     assert checks >= 3
+
+
+@pytest.mark.slow
+def test_the_worked_notebook_runs_and_tells_its_two_models_apart(monkeypatch, need):
+    need(find_spec("torch"), "this test needs PyTorch")
+    monkeypatch.setitem(sys.modules, "wmlab", SimpleNamespace(core=core))
+    scope = {}
+    for cell in json.loads(WORKED.read_text("utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), scope)
+    table = scope["compared"].table()
+    assert table["model"] == ["GRU", "Transformer"] and table["coherent"] == ["yes", "no"]
 
 
 def test_there_are_three_and_every_mistake_is_tried():

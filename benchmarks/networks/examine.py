@@ -1,80 +1,79 @@
-"""`examine` on models with known answers, on automata drawn at random, and its time on Hanoi.
+"""The time and peak memory of `examine`, as the job grows, and beside another checkout.
 
-python -m benchmarks.networks.examine [AUTOMATA]
+python -m benchmarks.networks.examine [OTHER_CHECKOUT]
 
-It fails on a wrong yes or a wrong no, or if a small model on Hanoi takes 10 s.
+Each case runs in a process of its own, on one thread. The models are stacks of random recurrent
+layers, of which only the size matters, except for the RNN that is trained on Hanoi.
 """
 
+import resource
+import subprocess
 import sys
 import time
-from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from core import (
-    TrainSettings,
-    TrueWorld,
-    examine,
-    load_world,
-    make_task,
-    run_training,
-    sample_walks,
-)
-from core.arrays import Ints
-from core.evidence.report.references import last_token
-from core.networks.network import Edit
-from core.networks.tasks import Task
-from core.worlds.world import labeled_log, log_world
-
-FIRST_SEED = 100  # the tests, on which the rules were settled, use seeds below this
+CASES = {  # states, layers, width. No states means Hanoi, and no layers the lab's own RNN
+    "The RNN on Hanoi": (0, 0, 0),
+    "12 layers by 768, on Hanoi": (0, 12, 768),
+    "25 states, 2 layers by 64": (25, 2, 64),
+    "Ten times the states": (250, 2, 64),
+    "Ten times the width": (25, 2, 640),
+    "Ten times the layers": (25, 20, 64),
+}
 
 
-def random_task(seed: int) -> Task:
-    """A ring with random short cuts, in which each state has two or three of five actions."""
-    rng = np.random.default_rng(seed)
-    size, rows = int(rng.integers(8, 31)), []
-    for state in range(size):
-        actions = rng.permutation(5)[: rng.integers(2, 4)]
-        lands = [(state + 1) % size, *rng.integers(size, size=2)]
-        rows += [(f"s{state}", f"a{a}", f"s{s}") for a, s in zip(actions, lands, strict=False)]
-    return make_task(log_world(labeled_log(rows)))
+class Stack:
+    """Each layer is a leaky sum of the one below, so that a pass costs little beside the tests."""
+
+    def __init__(self, n_tokens: int, layers: int, width: int) -> None:
+        rng = np.random.default_rng(0)
+        self.embedding = rng.standard_normal((n_tokens + 1, width), np.float32)
+        self.leaks = rng.random((layers, width), np.float32)
+        self.readout = rng.standard_normal((width, n_tokens), np.float32) / width**0.5
+
+    def forward(self, inputs: Any, edit: Any = None) -> Any:
+        held = np.zeros((len(self.leaks), *inputs.shape, self.leaks.shape[1]), np.float32)
+        for position, tokens in enumerate(inputs.T):
+            below = self.embedding[tokens]
+            for layer, leak in enumerate(self.leaks):
+                below = np.tanh(below + leak * held[layer, :, position - 1])
+                held[layer, :, position] = below = edit(layer, position, below) if edit else below
+        return held[-1] @ self.readout, held
 
 
-class Bare:
-    """A model with nothing but its forward pass. Unless it `obeys`, edits reach no prediction."""
+def measure(states: int, layers: int, width: int) -> None:
+    sys.path.insert(0, "")  # the checkout that this process was started in
+    import core
 
-    def __init__(self, model: Any, obeys: bool = True) -> None:
-        self.model, self.obeys = model, obeys
-
-    def forward(self, inputs: Ints, edit: Edit | None = None) -> Any:
-        logits, activations = self.model.forward(inputs, edit)
-        return logits if self.obeys or not edit else self.model.forward(inputs).logits, activations
-
-
-def main(count: int) -> None:
-    tally, wrong = Counter[tuple[str, ...]](), 0
-    for seed in range(FIRST_SEED, FIRST_SEED + count):
-        task = random_task(seed)
-        bigram = last_token(task, sample_walks(task, 500, np.random.default_rng(seed)).tokens)
-        for name, model, right in (
-            ("true automaton", TrueWorld(task), ("yes", "yes", "yes")),
-            ("shown, not used", Bare(TrueWorld(task), obeys=False), ("yes", "no", "yes")),
-            ("last token", bigram, ("no", "no", "no")),
-        ):
-            found = [finding.verdict for finding in examine(model, task, seed).findings.values()]
-            tally[name, *found] += 1
-            wrong += sum({*pair} == {"yes", "no"} for pair in zip(found, right, strict=True))
-    for (name, *found), times in sorted(tally.items()):
-        print(f"{name}: {', '.join(found)} on {times} of {count}")
-
-    trained = run_training(load_world("hanoi"), TrainSettings())
+    world, rng = core.load_world("hanoi"), np.random.default_rng(0)
+    if states:
+        rows = [
+            f"s{state},a{action},s{(state + 1) % states if n else rng.integers(states)}"
+            for state in range(states)
+            for n, action in enumerate(rng.permutation(5)[:2])
+        ]
+        world = core.read_world("\n".join(["state,action,next_state", *rows]).encode())
+    task = core.make_task(world)
+    model: Any = Stack(len(task.tokens), layers, width)
+    model = model if layers else core.run_training(world, core.TrainSettings()).network
     start = time.process_time()
-    examine(Bare(trained.network), trained.task)
-    seconds = time.process_time() - start
-    print(f"An RNN of 48 units on Hanoi, through its forward pass alone: {seconds:.1f} s")
-    raise SystemExit(wrong > 0 or seconds >= 10)
+    core.examine(model, task)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    print(f"{time.process_time() - start:.1f} s, {megabytes:,.0f} MB")
+
+
+def compare(*checkouts: str) -> None:
+    for name, case in CASES.items():
+        command = [sys.executable, __file__, *map(str, case)]
+        found = (subprocess.check_output(command, cwd=at, text=True).strip() for at in checkouts)
+        print(f"{name}: {'; in the other checkout '.join(found)}", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 20)
+    if len(sys.argv) == 4:
+        measure(*map(int, sys.argv[1:]))
+    else:
+        compare(str(Path(__file__).parents[2]), *sys.argv[1:])

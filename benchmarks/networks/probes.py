@@ -13,14 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from core.arrays import stream
-from core.experiments.networks.probing import features_of, probe_table
+from core.experiments.networks.probing import observed, probe_table
 from core.experiments.networks.settings import ProbeSettings
-from core.experiments.networks.training import (
-    TrainingRun,
-    fitting_walks,
-    run_training,
-    scoring_walks,
-)
+from core.experiments.networks.training import TrainingRun, run_training
 from core.worlds.presets import preset
 
 FITTED = ("trained", "counts", "untrained", "last3", "shuffled")
@@ -29,17 +24,13 @@ SEEDS = range(3)
 
 def default_fit(trained: TrainingRun, name: str) -> tuple[float, float]:
     """Seconds and accuracy."""
-    task, seed = trained.task, trained.settings.seed
-    fitting, scoring = fitting_walks(task, seed), scoring_walks(task, seed)
-    seen, unseen = (
-        features_of(trained, name, walks.tokens).reshape(walks.states.size, -1)
-        for walks in (fitting, scoring)
-    )
-    labels = fitting.states.ravel()
-    labels = stream(seed, "probe").permutation(labels) if name == "shuffled" else labels
+    walks = observed(trained, trained.checkpoints[0] if name == "untrained" else trained.network)
+    seen, unseen = (each.baselines(trained.task).get(name, each.layers[-1]) for each in walks)
+    labels, scoring = walks[0].states, walks[1]
+    labels = stream(0, "probe").permutation(labels) if name == "shuffled" else labels
     start = time.process_time()
     model = LogisticRegression(max_iter=2000).fit(seen, labels)
-    return time.process_time() - start, model.score(unseen, scoring.states.ravel())
+    return time.process_time() - start, model.score(unseen, scoring.states)
 
 
 def compare(world: str) -> None:

@@ -20,11 +20,11 @@ from torch.nn import functional
 from core.arrays import Floats, Ints, softmax, stream
 from core.experiments.networks.training import scoring_walks
 from core.networks.loss import cross_entropy
-from core.networks.make_task import make_task
 from core.networks.models import KINDS
 from core.networks.readout import predictions
-from core.networks.tasks import fresh_batches
 from core.networks.training import train
+from core.tasks.make_task import make_task
+from core.tasks.task import fresh_batches
 from core.worlds.presets import preset
 
 TARGET, HIDDEN, SEEDS = 0.200, 48, range(3)

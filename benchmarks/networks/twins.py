@@ -9,10 +9,10 @@ import time
 from threadpoolctl import threadpool_limits
 
 from core.arrays import stream
-from core.networks.make_task import make_task
 from core.networks.models import KINDS
-from core.networks.tasks import fresh_batches
 from core.networks.training import train
+from core.tasks.make_task import make_task
+from core.tasks.task import fresh_batches
 from core.worlds.presets import preset
 
 

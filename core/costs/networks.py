@@ -4,20 +4,20 @@ from ..arrays import stream
 from ..experiments.networks.edit_cases import MOST_CASES
 from ..experiments.networks.settings import N_WALKS, EditSettings, ProbeSettings, TrainSettings
 from ..experiments.networks.training import TrainingRun, training_settings
-from ..networks.make_task import make_task
 from ..networks.models import KINDS
-from ..networks.tasks import Task
+from ..tasks.make_task import make_task
+from ..tasks.walks import WalkTask
 from ..worlds.world import World
 
 
-def _matrices(task: Task, settings: TrainSettings) -> list[tuple[int, int]]:
+def _matrices(task: WalkTask, settings: TrainSettings) -> list[tuple[int, int]]:
     """The shapes of a network's inner matrices, which take most of its time."""
     network = KINDS[settings.model].random(task, settings.hidden or 0, stream(0, "shapes"))
     stacks = (network.weights[name] for name in network.orthogonalized)
     return [m.shape for stack in stacks for m in stack.reshape(-1, *stack.shape[-2:])]
 
 
-def forward_seconds(task: Task, settings: TrainSettings, walks: int) -> float:
+def forward_seconds(task: WalkTask, settings: TrainSettings, walks: int) -> float:
     """A rough one-core time for reading `walks` walks, with no auto left in `settings`."""
     per_token = sum(4e-8 + (2e-9 + 2.5e-11 * n) * m for n, m in _matrices(task, settings))
     return walks * task.n_reads * task.stride * per_token

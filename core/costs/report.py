@@ -2,12 +2,12 @@
 
 from ..io import npz
 from ..networks.network import Network
-from ..networks.tasks import Task
+from ..tasks.walks import WalkTask
 
 PASSES = 15_000  # walks that a report has a model read, all told
 
 
-def examine_seconds(task: Task, network: Network) -> float:
+def examine_seconds(task: WalkTask, network: Network) -> float:
     size = sum(array.size for array in network.weights.values())
     probes = 4000 * task.n_reads * (4e-6 + 6e-7 * task.world.n_states)
     return 0.7 + probes + PASSES * task.n_reads * task.stride * (1e-7 + 5e-11 * size)

@@ -3,7 +3,7 @@
 from ..evidence.transfer import FINE_TUNING, LABEL_SETS
 from ..experiments.networks.settings import TrainSettings
 from ..experiments.transfer import HIDDEN, PRETRAINING_STEPS, TransferSettings, line_world
-from ..networks.make_task import make_task
+from ..tasks.make_task import make_task
 from .networks import forward_seconds
 
 

@@ -1,6 +1,7 @@
 """A mean with its standard error: how far it would typically move with another sample."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +15,8 @@ class Estimate:
     cases: int
     left_out: int = 0  # cases that offered nothing to score
     most: float = 1  # that the mean could be
+    # Each case's part in the error, so that two scores on the same cases can be compared by case.
+    parts: Floats | None = field(default=None, compare=False, repr=False)
 
     @property
     def value(self) -> float:
@@ -36,6 +39,43 @@ class Estimate:
     def share_left_out(self) -> float:
         return self.left_out / max(self.cases + self.left_out, 1)
 
+    def times(self, factor: float) -> "Estimate":
+        parts = None if self.parts is None else factor * self.parts
+        return Estimate(
+            factor * self.value, abs(factor) * (self.error or 0), self.cases, parts=parts
+        )
+
+    def plus(self, other: "Estimate") -> "Estimate":
+        """Errors add up case by case if both have the same cases, and else as independent ones."""
+        mean, cases = self.value + other.value, max(self.cases, other.cases)
+        if (
+            self.parts is not None
+            and other.parts is not None
+            and len(self.parts) == len(other.parts)
+        ):
+            parts = self.parts + other.parts
+            return Estimate(mean, float(np.linalg.norm(parts)), cases, parts=parts)
+        error = math.hypot(self.error or 0, other.error or 0)
+        only = other.parts if not self.error else None if other.error else self.parts
+        return Estimate(mean, error, cases, parts=only)
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        return self.plus(other.times(-1))
+
+    def toward(self, other: "Estimate", share: float) -> "Estimate":
+        """That share of the way to `other`."""
+        return other.times(share).plus(self.times(1 - share))
+
+
+def exactly(value: float) -> Estimate:
+    return Estimate(value, 0, 0)
+
+
+def by_group(scores: Floats | Bools, groups: Ints) -> Estimate:
+    """The mean of `scores` (N,), of which only those in different `groups` are independent."""
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    return ratio_of(np.bincount(group, scores, len(sizes)), sizes)
+
 
 def mean_of(scores: Floats | Bools) -> Estimate:
     """The mean of one score per independent case. NaN leaves a case out."""
@@ -52,5 +92,6 @@ def ratio_of(hits: Floats | Ints, tries: Ints) -> Estimate:
     if cases == 1:
         return Estimate(mean, None, 1, left_out)
     # With one try to a case, this is the usual standard deviation / √cases.
-    spread = np.square(hits - mean * tries).sum() * cases / (cases - 1)
-    return Estimate(mean, float(np.sqrt(spread) / tries.sum()), cases, left_out)
+    parts = (hits - mean * tries) * math.sqrt(cases / (cases - 1)) / tries.sum()
+    error = float(np.linalg.norm(parts))
+    return Estimate(mean, error, cases, left_out, parts=parts.astype(np.float32))

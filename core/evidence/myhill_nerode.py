@@ -1,6 +1,6 @@
 """Compression and distinction (Vafa et al. 2024, arXiv:2406.03689), on any automaton.
 
-An *automaton* is a table of the state that each legal token leads to; here it is the `world`. A
+An *automaton* says which tokens a state allows, and where each leads; here it is the `world`. A
 *prefix* is the tokens so far, and a *suffix* is some that might follow.
 
 By the Myhill–Nerode theorem, two prefixes are in the same state exactly when the same suffixes
@@ -9,33 +9,42 @@ are legal after both. So a model with the true map must
 - compress: accept the same suffixes after two prefixes that reach one state, and
 - distinguish: tell prefixes in different states apart, by the suffixes that really do so.
 
-A model *accepts* a suffix if it gives every token of it a probability above EPSILON. The *boundary*
-between two prefixes is the suffixes that are legal after both, up to a last token that is legal
-only after the first. *Recall* is the share of those that the model accepts after the first alone.
-*Precision* is the share of the model's own boundary that really is legal after the first alone.
+A model *accepts* a suffix if it gives every token of it a probability above a threshold. The
+*boundary* between two prefixes is the suffixes that are legal after both, up to a last token that
+is legal only after the first. *Recall* is the share of those that the model accepts after the first
+alone. *Precision* is the share of the model's own boundary that is legal after the first alone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, draw, softmax
-from ..networks.network import Model, Past, pick, run
+from ..networks.network import Model, Past, pick
+from ..networks.readout import last_logits
+from ..tasks.task import States
 from .estimates import Estimate, mean_of
 
 EPSILON = 0.01
-SUFFIXES = 30  # sampled for each pair of prefixes
+SUFFIXES = 30
 SHORT_SUFFIX = 5
 BOUNDARY_LENGTH = 5
-NONE = -1  # no state, where a token is illegal; no token, after a suffix is over
+NONE = -1  # no token, after a suffix is over
 
 
 @dataclass(frozen=True, eq=False)
 class Automaton:
-    leads_to: Ints  # (S, V) the state after each token, or NONE. A model's first V logits count
+    """The true world, and how it is compared with a model. The defaults are Vafa et al.'s."""
+
+    n_tokens: int  # V. A model's first V logits count
+    legal: Callable[[States], Bools]  # (N, V)
+    step: Callable[[States, Ints], States]  # by legal tokens
     end: int = NONE  # the token that finishes a sequence, if there is one
+    threshold: float = EPSILON
+    samples: int = SUFFIXES  # drawn from the model, for each pair of prefixes
     boundary_length: int = BOUNDARY_LENGTH  # the longest suffix that recall tries
+    most_recalled: int | None = None  # of a pair's true boundary; a larger one is sampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +52,14 @@ class Pairs:
     """N pairs of prefixes of one length. Axis 0 is the first of each pair, then the second."""
 
     inputs: Ints  # (2, N, T) what the model reads
-    states: Ints  # (2, N) where that leaves the automaton
+    states: States  # (2, N) where that leaves the automaton
     room: int  # the most tokens that a sampled suffix may have
+
+    def __len__(self) -> int:
+        return self.states.shape[1]
+
+    def __getitem__(self, some: slice) -> "Pairs":
+        return Pairs(self.inputs[:, some], self.states[:, some], self.room)
 
 
 @dataclass(frozen=True)
@@ -61,80 +76,72 @@ def compression(
 
     Long suffixes have more chances to fail, so it is also given for suffixes cut at SHORT_SUFFIX.
     """
-    earliest = [np.zeros(0)]  # for each pair, the length of its shortest rejected suffix
-    for pairs in same_state:
-        pair, suffixes = sample_boundary(model, world, pairs, rng)
-        earliest.append(np.full(pairs.states.shape[1], np.inf))
-        np.minimum.at(earliest[-1], pair, (suffixes != NONE).sum(axis=1))
-    rejected_at = np.concatenate(earliest)
+    found = [first_rejections(model, world, pairs, rng) for pairs in same_state]
+    rejected_at = np.concatenate([np.zeros(0), *found])
     return mean_of(np.isinf(rejected_at)), mean_of(rejected_at > SHORT_SUFFIX)
 
 
 def distinction(
     model: Model, world: Automaton, other_state: Iterable[Pairs], rng: np.random.Generator
 ) -> Distinction:
-    scores = [np.zeros((3, 0))]
-    for pairs in other_state:
-        precision = boundary_precision(world, pairs, *sample_boundary(model, world, pairs, rng))
-        scores.append(np.stack([precision, *boundary_recall(model, world, pairs)]))
-    return Distinction(*map(mean_of, np.concatenate(scores, axis=1)))
+    found = [boundary_scores(model, world, pairs, rng) for pairs in other_state]
+    return Distinction(*map(mean_of, np.hstack([np.zeros((3, 0)), *found])))
 
 
-def boundary_precision(world: Automaton, pairs: Pairs, pair: Ints, suffixes: Ints) -> Floats:
-    """Each pair's share of these suffixes that are legal after its first prefix alone."""
-    states = pairs.states[:, pair]
-    for token in suffixes.T:
-        states = np.where((token == NONE) | (states == NONE), states, world.leads_to[states, token])
-    right = (states[0] != NONE) & (states[1] == NONE)
-    return _divide(*(np.bincount(p, minlength=pairs.states.shape[1]) for p in (pair[right], pair)))
+def first_rejections(
+    model: Model, world: Automaton, pairs: Pairs, rng: np.random.Generator
+) -> Floats:
+    """(N,): the length of each pair's shortest suffix that tells it apart, or infinity."""
+    pair, suffixes = sample_boundary(model, world, pairs, rng)
+    earliest = np.full(len(pairs), np.inf)
+    np.minimum.at(earliest, pair, (suffixes != NONE).sum(axis=1))
+    return earliest
 
 
-def boundary_recall(model: Model, world: Automaton, pairs: Pairs) -> tuple[Floats, Floats]:
-    """Each pair's share of its true boundary that is in the model's too, and that it accepts."""
+def boundary_scores(
+    model: Model, world: Automaton, pairs: Pairs, rng: np.random.Generator
+) -> Floats:
+    """(3, N): each pair's scores, in the order of `Distinction`. NaN leaves one out."""
+
+    def share(pair: Ints, right: Bools) -> Floats:
+        sizes = np.bincount(pair, minlength=len(pairs))
+        return np.bincount(pair[right], minlength=len(pairs)) / np.where(sizes, sizes, np.nan)
+
+    pair, suffixes = sample_boundary(model, world, pairs, rng)
+    first, second = (_is_legal(world, states[pair], suffixes) for states in pairs.states)
+    precision = share(pair, first & ~second)
+
     pair, suffixes = true_boundary(world, pairs.states)
-    first, second = pairs.inputs
-    accepted = accepts(model, world, first, pair, suffixes)
-    told_apart = accepted.copy()
-    told_apart[accepted] = ~accepts(model, world, second, pair[accepted], suffixes[accepted])
-    size, found, allowed = (
-        np.bincount(p, minlength=len(first)) for p in (pair, pair[told_apart], pair[accepted])
-    )
-    return _divide(found, size), _divide(allowed, size)
+    if world.most_recalled:
+        order = np.lexsort([rng.random(len(pair)), pair])
+        place = np.arange(len(pair)) - np.searchsorted(pair[order], pair[order])
+        kept = order[place < world.most_recalled]
+        pair, suffixes = pair[kept], suffixes[kept]
+    accepted = accepts(model, world, pairs.inputs[0], pair, suffixes)
+    apart = accepted.copy()
+    apart[accepted] = ~accepts(model, world, pairs.inputs[1], pair[accepted], suffixes[accepted])
+    return np.stack([precision, share(pair, apart), share(pair, accepted)])
 
 
-def true_boundary(world: Automaton, states: Ints) -> tuple[Ints, Ints]:
+def true_boundary(world: Automaton, states: States) -> tuple[Ints, Ints]:
     """The shortest suffixes that are legal from the first of `states` (2, N) and not the second.
 
     For M suffixes, returns the pair (M,) that each belongs to, and its tokens (M, boundary_length)
     padded with NONE. It grows every suffix that is still legal from both by one token at a time.
     """
-    pair = np.arange(states.shape[1])
+    (first, second), pair = states, np.arange(states.shape[1])
     suffixes = np.full((len(pair), world.boundary_length), NONE)
     owners, boundary = [], []
     for place in range(world.boundary_length):
-        parent, token = np.nonzero(world.leads_to[states[0]] != NONE)
-        pair, suffixes = pair[parent], suffixes[parent]
-        states, suffixes[:, place] = world.leads_to[states[:, parent], token], token
-        first_only = states[1] == NONE
-        owners.append(pair[first_only])
-        boundary.append(suffixes[first_only])
-        grows = ~first_only & (token != world.end)
-        pair, suffixes, states = pair[grows], suffixes[grows], states[:, grows]
+        parent, token = np.nonzero(world.legal(first))
+        pair, suffixes, shared = pair[parent], suffixes[parent], world.legal(second)[parent, token]
+        suffixes[:, place] = token
+        owners.append(pair[~shared])
+        boundary.append(suffixes[~shared])
+        grows = shared & (token != world.end) & (place + 1 < world.boundary_length)
+        first, second = (world.step(s[parent[grows]], token[grows]) for s in (first, second))
+        pair, suffixes = pair[grows], suffixes[grows]
     return np.concatenate(owners), np.concatenate(boundary)
-
-
-def accepts(model: Model, world: Automaton, inputs: Ints, owner: Ints, suffixes: Ints) -> Bools:
-    """(M,): whether the model accepts each suffix after the row of `inputs` that `owner` names."""
-    accepted, live = np.ones(len(owner), bool), np.arange(len(owner))
-    chances, past = _after(model, world, inputs, None, owner)
-    for tokens, later in zip(suffixes.T, [*suffixes.T[1:], np.full(len(owner), NONE)], strict=True):
-        accepted[live] = chances[np.arange(len(live)), tokens[live]] > EPSILON
-        goes_on = accepted[live] & (later[live] != NONE)
-        live = live[goes_on]
-        if not len(live):
-            break
-        chances, past = _after(model, world, tokens[live, None], pick(past, goes_on))
-    return accepted
 
 
 def sample_boundary(
@@ -145,34 +152,59 @@ def sample_boundary(
     These are suffixes sampled after the first prefix, each up to a token that is rejected after
     the second. One that ends with no such token is dropped.
     """
-    owner = np.arange(pairs.states.shape[1]).repeat(SUFFIXES)
+    owner = np.arange(len(pairs)).repeat(world.samples)
     suffixes, rejected = np.full((len(owner), pairs.room), NONE), np.zeros(len(owner), bool)
     live = np.arange(len(owner))
-    rows = np.arange(pairs.states.size).repeat(SUFFIXES)  # both prefixes share one batch
-    chances, past = _after(model, world, np.vstack(list(pairs.inputs)), None, rows)
+    rows = np.concatenate([owner, len(pairs) + owner])  # both prefixes share one batch
+    reading = _Reading(model, world, np.vstack(list(pairs.inputs)), rows)
     for place in range(pairs.room):
-        first, second = np.split(chances, 2)
-        likely = (first > EPSILON) | (first == first.max(axis=1, keepdims=True))
+        first, second = np.split(reading.chances, 2)
+        likely = (first > world.threshold) | (first == first.max(axis=1, keepdims=True))
         suffixes[live, place] = token = draw(first * likely, rng.random(len(live)))
-        rejected[live] = second[np.arange(len(live)), token] <= EPSILON
+        rejected[live] = second[np.arange(len(live)), token] <= world.threshold
         on = ~rejected[live] & (token != world.end)
         if not on.any() or place == pairs.room - 1:
             break
-        live, tokens = live[on], np.tile(token[on], 2)
-        chances, past = _after(model, world, tokens[:, None], pick(past, np.tile(on, 2)))
+        live = live[on]
+        reading.go_on(np.tile(on, 2), np.tile(token[on], 2))
     distinct = np.unique(np.column_stack([owner, suffixes[:, : place + 1]])[rejected], axis=0)
     return distinct[:, 0], distinct[:, 1:]
 
 
-def _after(
-    model: Model, world: Automaton, inputs: Ints, past: Past | None, rows: Ints | None = None
-) -> tuple[Floats, Past]:
-    """The next token's probabilities and the model's memory, repeated as `rows` says."""
-    output = run(model, inputs, past=past)
-    chances = softmax(output.logits[:, -1, : world.leads_to.shape[1]])
-    return (chances, output.past) if rows is None else (chances[rows], pick(output.past, rows))
+def accepts(model: Model, world: Automaton, inputs: Ints, owner: Ints, suffixes: Ints) -> Bools:
+    """(M,): whether the model accepts each suffix after the row of `inputs` that `owner` names."""
+    accepted, live = np.ones(len(owner), bool), np.arange(len(owner))
+    reading = _Reading(model, world, inputs, owner)
+    for tokens, later in zip(suffixes.T, [*suffixes.T[1:], np.full(len(owner), NONE)], strict=True):
+        accepted[live] = reading.chances[np.arange(len(live)), tokens[live]] > world.threshold
+        on = accepted[live] & (later[live] != NONE)
+        if not len(live := live[on]):
+            break
+        reading.go_on(on, tokens[live])
+    return accepted
 
 
-def _divide(part: Ints, whole: Ints) -> Floats:
-    """NaN where there is no whole, which leaves that pair out."""
-    return part / np.where(whole > 0, whole, np.nan)
+def _is_legal(world: Automaton, states: States, suffixes: Ints) -> Bools:
+    legal = np.ones(len(states), bool)
+    for tokens in suffixes.T:
+        rows = np.flatnonzero(legal & (tokens != NONE))
+        legal[rows] = world.legal(states[rows])[np.arange(len(rows)), tokens[rows]]
+        rows = rows[legal[rows]]
+        states[rows] = world.step(states[rows], tokens[rows])
+    return legal
+
+
+class _Reading:
+    """A model part of the way through many sequences. Equal ones are read only once."""
+
+    def __init__(self, model: Model, world: Automaton, inputs: Ints, rows: Ints) -> None:
+        self.model, self.n_tokens, self.rows = model, world.n_tokens, rows
+        self._read(inputs, None)
+
+    def go_on(self, kept: Bools, tokens: Ints) -> None:
+        steps, self.rows = np.unique(self.rows[kept] * self.n_tokens + tokens, return_inverse=True)
+        self._read(steps[:, None] % self.n_tokens, pick(self.past, steps // self.n_tokens))
+
+    def _read(self, inputs: Ints, past: Past | None) -> None:
+        logits, self.past = last_logits(self.model, inputs, past)
+        self.chances = softmax(logits[:, : self.n_tokens])[self.rows]  # (M, V) of the next token

@@ -1,57 +1,121 @@
-"""Probes: small classifiers that try to read a label out of a network's activations.
+"""A probe: a small classifier that tries to read a label out of a network's activations.
 
-The label is usually the world's true state, and the *features* are the activations at a read.
+    chances = softmax(features @ weights + bias)
+
+That is a *linear* probe, or logistic regression, and it is fitted for a low cross-entropy. An *MLP*
+probe first passes the features through a hidden layer, so it can do some of the work itself. Where
+a state has K parts, such as a board's squares, each part has a softmax of its own.
 """
 
-import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, softmax
+from ..arrays import Floats, Ints, chunks, softmax
+from ..networks.network import Weights
+from ..networks.optimizer import Recipe, initial_state, update
+from .discriminant import Moments
 
 NEVER = -1e30  # the score of a label that the probe was never shown
+BATCH = 512
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
     """Plain arrays that act on raw features. A linear probe has no `hidden` layer."""
 
-    weights: Floats  # (F, K), or (units, K) after a hidden layer
-    bias: Floats  # (K,)
+    weights: Floats  # (F, labels·K), or (units, labels·K) after a hidden layer
+    bias: Floats  # (labels,), or (labels, K) for a state with parts
     hidden: tuple[Floats, Floats] | None = None  # weights (F, units) and bias, then max(·, 0)
 
     def scores(self, features: Floats) -> Floats:
         if self.hidden is not None:
             features = np.maximum(features @ self.hidden[0] + self.hidden[1], 0)
-        return features @ self.weights + self.bias
+        return (features @ self.weights).reshape(*features.shape[:-1], *self.bias.shape) + self.bias
 
     def probabilities(self, features: Floats) -> Floats:
-        return softmax(self.scores(features))
+        return softmax(self.scores(features), axis=-self.bias.ndim)
 
     def predict(self, features: Floats) -> Ints:
-        return self.scores(features).argmax(axis=-1)
+        rows = features.reshape(-1, features.shape[-1])
+        guesses = [self.scores(rows[some]).argmax(axis=1) for some in chunks(len(rows), 2000)]
+        return np.concatenate(guesses).reshape(features.shape[:-1] + self.bias.shape[1:])
 
     def accuracy(self, features: Floats, labels: Ints) -> float:
         return float(np.mean(self.predict(features) == labels))
 
 
+def fit_probe(
+    features: Floats,
+    labels: Ints,
+    n_labels: int,
+    rng: np.random.Generator,
+    *,
+    units: int = 0,
+    penalty: float = 1e-3,
+    steps: int = 200,
+) -> Probe:
+    """From `features` (N, F) to `labels` (N,) or (N, K) below `n_labels`. With `units`, an MLP."""
+    shape, labels = (n_labels, *labels.shape[1:]), labels.reshape(len(labels), -1)
+    moments = Moments(features, labels, n_labels)
+    unseen = np.where(moments.shares > 0, 0, NEVER).astype(np.float32)  # (labels, K)
+    # The fit is on features made uncorrelated, where it takes hundreds of steps and not thousands.
+    root = np.linalg.cholesky(moments.penalized(penalty))
+    whitening = np.linalg.inv(root).T
+    x = (features - moments.mean).astype(np.float32) @ whitening.astype(np.float32)
+
+    if units:
+        first = rng.standard_normal((x.shape[1], units)) / np.sqrt(x.shape[1])
+        w = {"first": first, "first_bias": np.zeros(units)}
+        w |= {"last": np.zeros((units, unseen.size)), "bias": np.zeros(unseen.size)}
+    else:
+        weights, bias = moments.discriminant(penalty)
+        w = _softened({"last": root.T @ weights, "bias": bias}, x, labels, unseen, rng)
+    w = {name: array.astype(np.float32) for name, array in w.items()}
+    recipe = Recipe(steps, muon_rate=0.1, adam_rate=0.03, warmup=10)
+    state = initial_state(w, orthogonalized=("first", "last") if units else ())
+    for rows in rng.integers(len(x), size=(steps, BATCH)):
+        w, state = update(w, _gradients(w, x[rows], labels[rows], unseen), state, recipe)
+
+    def on_raw_features(weights: Floats, bias: Floats) -> tuple[Floats, Floats]:
+        weights = whitening @ weights
+        return weights.astype(np.float32), (bias - moments.mean @ weights).astype(np.float32)
+
+    hidden = on_raw_features(w["first"], w["first_bias"]) if units else None
+    weights, bias = (w["last"], w["bias"]) if units else on_raw_features(w["last"], w["bias"])
+    return Probe(weights, (bias + unseen.ravel()).reshape(shape), hidden)
+
+
+def _gradients(w: Weights, x: Floats, labels: Ints, unseen: Floats) -> Weights:
+    """Of the cross-entropy, summed over parts and averaged over rows."""
+    inputs = np.maximum(x @ w["first"] + w["first_bias"], 0) if "first" in w else x
+    scores = (inputs @ w["last"] + w["bias"]).reshape(len(x), *unseen.shape) + unseen
+    wanted = labels[:, None] == np.arange(len(unseen))[:, None]  # (N, labels, K)
+    chances = softmax(scores, axis=1)
+    chances[chances < 1e-12] = 0  # a processor is very slow with the tiniest numbers
+    d_scores = (chances - wanted).reshape(len(x), -1) / len(x)
+    gradients = {"last": inputs.T @ d_scores, "bias": d_scores.sum(axis=0)}
+    if "first" in w:
+        d_sums = (d_scores @ w["last"].T) * (inputs > 0)
+        gradients |= {"first": x.T @ d_sums, "first_bias": d_sums.sum(axis=0)}
+    return gradients
+
+
+def _softened(
+    w: Weights, x: Floats, labels: Ints, unseen: Floats, rng: np.random.Generator
+) -> Weights:
+    """The discriminant is often too sure of itself. This is its multiple with the least loss."""
+    rows, scales = rng.permutation(len(x))[:1000], 0.3 ** np.arange(12)
+    scores = (x[rows] @ w["last"] + w["bias"]).reshape(len(rows), *unseen.shape) + unseen
+    scores -= scores.max(axis=1, keepdims=True)
+    right = np.take_along_axis(scores, labels[rows, None], axis=1).sum()
+    losses = [np.log(np.exp(s * scores).sum(axis=1)).sum() - s * right for s in scales]
+    return {name: scales[np.argmin(losses)] * array for name, array in w.items()}
+
+
 def fit_linear_probe(features: Floats, labels: Ints, n_labels: int, iterations: int = 40) -> Probe:
-    """Multinomial logistic regression from `features` (N, F) to `labels` (N,) below `n_labels`.
-
-    That is softmax(features @ weights + bias), fitted for a low cross-entropy.
-    """
-    from sklearn.linear_model import LogisticRegression
-
-    if np.ptp(labels) == 0:
-        return constant_probe(features.shape[1], labels, n_labels)
-    mean, whitening = _whitening(features)
-    rows, repeats = _distinct(features, labels)
-    whitened = ((features - mean) @ whitening)[rows]
-    model = _fit(LogisticRegression(max_iter=iterations), whitened, labels[rows], repeats)
-    weights, bias = _all_labels(model.coef_.T, model.intercept_, model.classes_, n_labels)
-    return Probe(whitening @ weights, bias - mean @ whitening @ weights)
+    """`fit_probe` with no hidden layer. An iteration is ten steps."""
+    return fit_probe(features, labels, n_labels, np.random.default_rng(0), steps=10 * iterations)
 
 
 def fit_mlp_probe(
@@ -62,67 +126,17 @@ def fit_mlp_probe(
     units: int = 128,
     epochs: int = 20,
 ) -> Probe:
-    """The same through one hidden layer (an MLP), which can do some of the work itself."""
-    from sklearn.neural_network import MLPClassifier
-
-    if np.ptp(labels) == 0:
-        return constant_probe(features.shape[1], labels, n_labels)
-    mean, whitening = _whitening(features)
-    model = MLPClassifier(
-        (units,),
-        batch_size=min(256, len(labels)),
-        learning_rate_init=0.005,
-        max_iter=epochs,
-        random_state=int(rng.integers(2**32)),
-    )
-    _fit(model, (features - mean) @ whitening, labels)
-    first = whitening @ model.coefs_[0]
-    weights, bias = _all_labels(model.coefs_[1], model.intercepts_[1], model.classes_, n_labels)
-    return Probe(weights, bias, (first, model.intercepts_[0] - mean @ first))
+    """`fit_probe` with a hidden layer. An epoch is twenty steps."""
+    return fit_probe(features, labels, n_labels, rng, units=units, steps=20 * epochs)
 
 
-def constant_probe(n_features: int, labels: Ints, n_labels: int) -> Probe:
-    """Ignores its features, and answers with how often each label occurs."""
-    counts = np.bincount(labels, minlength=n_labels)
-    bias = np.where(counts > 0, np.log(np.maximum(counts, 1)), NEVER).astype(np.float32)
-    return Probe(np.zeros((n_features, n_labels), np.float32), bias)
+def fit_ridge(features: Floats, targets: Floats, alpha: float) -> tuple[Floats, Floats]:
+    """The linear probe for numbers, such as a belief or a place on a map: ridge regression.
 
-
-def _whitening(features: Floats) -> tuple[Floats, Floats]:
-    """The mean (F,), and a matrix (F, F) after which the features are uncorrelated.
-
-    A fit then needs tens of iterations, not hundreds. The floor under the variances keeps
-    rounding noise from being blown up into a feature.
+    Its weights (F, K) and bias (K,) minimize ‖features·W + b − targets‖² + α‖W‖².
     """
-    mean = features.mean(axis=0, dtype=np.float64).astype(features.dtype)
+    mean = features.mean(axis=0, dtype=float)
     centered = features - mean
-    variances, axes = np.linalg.eigh((centered.T @ centered).astype(np.float64) / len(features))
-    floor = 1e-3 * variances.mean() + 1e-12
-    return mean, (axes / np.sqrt(np.abs(variances) + floor)).astype(np.float32)
-
-
-def _distinct(features: Floats, labels: Ints) -> tuple[Ints, Ints]:
-    """One row for each different example, and how often it occurs: the same fit, on fewer rows."""
-    # Equal examples have equal random projections, and different ones almost never do.
-    mixture = np.random.default_rng(0).standard_normal(features.shape[1] + 1)
-    signatures = np.einsum("nf,f->n", features, mixture[1:]) + mixture[0] * labels
-    return np.unique(signatures, return_index=True, return_counts=True)[1:]
-
-
-def _fit(model: Any, features: Floats, labels: Ints, *weights: Ints) -> Any:
-    from sklearn.exceptions import ConvergenceWarning
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the budget is fixed on purpose
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        return model.fit(features.astype(np.float32, copy=False), labels, *weights)
-
-
-def _all_labels(weights: Floats, bias: Floats, seen: Ints, n_labels: int) -> tuple[Floats, Floats]:
-    """One column per label. scikit-learn has one per label seen, and only one for two labels."""
-    full_weights = np.zeros((len(weights), n_labels), np.float32)
-    full_bias = np.full(n_labels, NEVER, np.float32)
-    full_bias[seen] = 0
-    columns = seen[-len(bias) :]
-    full_weights[:, columns], full_bias[columns] = weights, bias
-    return full_weights, full_bias
+    gram = centered.T @ centered + alpha * np.eye(len(mean))
+    weights = np.linalg.solve(gram, centered.T @ targets)
+    return weights, targets.mean(axis=0) - mean @ weights

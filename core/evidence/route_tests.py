@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, chunks
 from ..networks.loss import cross_entropy
 from ..networks.network import Model, run
-from ..networks.readout import chunks
 from ..networks.routes.navigation import END, NONE, Navigation, Routes, answer_chances
 from .estimates import Estimate, mean_of, ratio_of
 from .myhill_nerode import Automaton, Pairs
@@ -86,7 +85,8 @@ def other_state_pairs(
 
 
 def as_automaton(task: Navigation) -> Automaton:
-    return Automaton(np.where(task.legal.reshape(-1, END + 1), task.next_state, NONE), END)
+    legal = task.legal.reshape(-1, END + 1)
+    return Automaton(END + 1, legal.__getitem__, lambda s, tokens: task.next_state[s, tokens], END)
 
 
 def as_pairs(task: Navigation, first: Routes, second: Routes) -> Pairs:

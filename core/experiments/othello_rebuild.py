@@ -17,13 +17,15 @@ import numpy as np
 
 from ..arrays import stream
 from ..errors import InputError
-from ..evidence.probes import Probe
+from ..evidence.edits import Plan
+from ..evidence.probes import Probe, fit_probe
+from ..networks.loss import wrong_predictions
 from ..networks.models.transformer import Transformer
 from ..networks.network import run
-from ..othello.edits import EditPlan, flip_pushes, pushed_logits, telling_flips, wrong_predictions
+from ..othello.edits import flipped_logits, telling_flips
 from ..othello.game import random_games
 from ..othello.model import PROBE_NAMES, SHIPPED, SOURCES, OthelloModel, ProbeName, save_model
-from ..othello.probes import board_labels, fit_board_probe
+from ..othello.probes import board_labels
 from ..othello.training import (
     LAYERS,
     LONGEST_GAME,
@@ -37,6 +39,7 @@ from ..othello.training import (
 PROBE_GAMES = 4_000
 PROBE_STEPS = {"linear": 500, "mlp": 800}
 PROBE_UNITS = {"linear": 0, "mlp": 192}
+PENALTY = 0.1  # a large one keeps a probe to directions that the network uses
 TUNING_GAMES = 100
 SCALES = (0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3, 0.4)
 
@@ -51,14 +54,15 @@ def fit_probes(model: OthelloModel, n_games: int = PROBE_GAMES) -> dict[ProbeNam
         for name in (name for name in PROBE_NAMES if name.source == source):
             labels = board_labels(games, name.coordinates)[:, :LONGEST_GAME]
             rng = stream(0, f"othello probe {name}")
-            budget = PROBE_STEPS[name.kind], PROBE_UNITS[name.kind]
-            probes[name] = fit_board_probe(
-                features[name.layer][scored], labels[scored], rng, *budget
+            known, wanted = features[name.layer][scored], labels[scored] + 1
+            steps, units = PROBE_STEPS[name.kind], PROBE_UNITS[name.kind]
+            probes[name] = fit_probe(
+                known, wanted, 3, rng, units=units, penalty=PENALTY, steps=steps
             )
     return probes
 
 
-def choose_edit(model: OthelloModel, n_games: int = TUNING_GAMES) -> EditPlan:
+def choose_edit(model: OthelloModel, n_games: int = TUNING_GAMES) -> Plan:
     """The run of layers and the scale with the fewest wrong predictions, on games of its own.
 
     The last layer is left out. A push there would reach the logits with no computation between.
@@ -67,19 +71,17 @@ def choose_edit(model: OthelloModel, n_games: int = TUNING_GAMES) -> EditPlan:
     games = random_games(n_games, SIDE, rng)
     inputs = as_inputs(games.moves)
     runs = [tuple(range(first, stop)) for first, stop in combinations(range(LAYERS), 2)]
-    wrong = {EditPlan(layers, scale): 0 for layers in runs for scale in SCALES}
+    wrong = {Plan(layers, scale): 0 for layers in runs for scale in SCALES}
     for _, _, flips in telling_flips(games, inputs, run(model.trained, inputs), rng):
         for plan in wrong:
-            logits = pushed_logits(
-                model.trained, flips, flip_pushes(model.edit_probes, plan, flips)
-            )
+            logits = flipped_logits(model.trained, model.edit_probes, plan, flips, rng)["after"]
             wrong[plan] += int(wrong_predictions(logits, flips.legal).sum())
     return min(wrong, key=wrong.__getitem__)
 
 
 def equip(network: Transformer, log: Callable[[str], None] = print) -> OthelloModel:
     """Give a trained network its probes and its edit."""
-    model = OthelloModel(network, untrained_network(), {}, EditPlan((), 0))
+    model = OthelloModel(network, untrained_network(), {}, Plan((), 0))
     log(f"Fitting {len(PROBE_NAMES)} probes")
     model = replace(model, probes=fit_probes(model))
     log("Choosing the edit")

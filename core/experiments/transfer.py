@@ -9,9 +9,9 @@ from ..arrays import Floats, Ints, stream
 from ..evidence.estimates import Estimate, mean_of
 from ..evidence.transfer import LABEL_SETS, fine_tune, inductive_bias, label_sets
 from ..networks.network import Network
-from ..networks.tasks import sample_walks
 from ..runtime.progress import ProgressCallback, silent, stage
 from ..settings import Settings, choice, number
+from ..tasks.task import sample_walks
 from ..worlds.world import World, labeled_log, log_world
 from .experiment import Drawable, Experiment, Table
 from .networks.settings import MODELS, TrainSettings

@@ -176,10 +176,11 @@ def answer_bars(steering: Steering, moved: MovedCity, after: Floats, target: int
 def edit_bars(result: CityEdits, size: int | None = None) -> Chart:
     items = []
     looks = {"none": EDIT_LOOKS["none"], "probe_step": ("Probe's shortest step", "probe")}
-    for edit, look in (looks | EDIT_LOOKS).items():
+    looks |= EDIT_LOOKS | {"elsewhere": ("Toward another target", "random")}
+    for edit, look in looks.items():
         km, margin = result.km_to_target(edit, size).mean(), 1.96 * result.km_error(edit, size)
         items.append(bar(*look, round(km, -1), (km - margin, km + margin), edit == "random"))
-    title = f"{len(result.names)} cities; the last four edits have size {size or result.size}"
+    title = f"{len(result.names)} cities; the last five edits have size {size or result.size}"
     return bars(title, items, axis("km from the named country to the target", 0))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from ..arrays import Floats
+from ..evidence.verdicts import WORKS, control
 from ..experiments.networks.edit_result import ARMS, EditResult
 from ..experiments.networks.probe_pictures import Plane
 from ..experiments.networks.probing import FEATURES, ProbeResult, ProbeScore
@@ -63,7 +64,10 @@ def _score_bar(name: str, features: str, score: ProbeScore, gap: bool = False) -
 
 
 def _under_ceiling(title: str, items: list[Bar], result: ProbeResult) -> Chart:
-    return bars(title, items, ACCURACY, [bar(BEST, "ceiling", result.readings["ceiling"].accuracy)])
+    marks = [bar(BEST, "ceiling", result.readings["ceiling"].accuracy)]
+    if "accuracy" in result.finding.marks:
+        marks.append(bar("Pass mark", "chosen", result.finding.marks["accuracy"]))
+    return bars(title, items, ACCURACY, marks)
 
 
 @figure_of(ProbeResult)
@@ -125,11 +129,12 @@ def edit_chart(done: EditResult) -> Chart:
     step = done.telling_step
     items = []
     for name, arm in done.arms.items():
-        off = arm.distances[step]
+        off = arm.over(step)
         items.append(bar(ARMS[name], ARM_LOOKS[name][1], off.mean, off.interval, name == "probe"))
     when = ("", ", one move later")[step] if step < 2 else f", {step} moves later"
     x = share_axis(f"{MISPLACED} (less is better)")
-    return bars(f"How far from the truth over there{when}?", items, x)
+    mark = bar("Pass mark", "chosen", WORKS * control(done.scores("probe")["distance"]).value)
+    return bars(f"How far from the truth over there{when}?", items, x, [mark])
 
 
 def roll_chart(
@@ -137,7 +142,7 @@ def roll_chart(
 ) -> Chart:
     steps, series = np.arange(len(done.truth)), []
     for name, arm in done.arms.items():
-        band = np.transpose([off.interval or (None, None) for off in arm.distances])
+        band = np.transpose([arm.over(step).interval or (None, None) for step in steps.tolist()])
         series.append(line(*ARM_LOOKS[name], steps, arm.distance, band))
     y = axis(MISPLACED, 0, top or roll_top(done), percent=True)
     return lines(title, series, LATER, y, height=330)

@@ -7,6 +7,7 @@ from ..experiments.othello.scores import OthelloResult
 from ..experiments.othello.settings import OthelloSettings
 from ..othello.model import COORDINATES, SOURCES
 from ..othello.training import LAYERS
+from ..wording import count
 from .charts import Chart, axis, bar, bars, line, lines, share_axis
 from .notebook import figure_of
 
@@ -25,11 +26,15 @@ def othello_charts(scored: OthelloResult) -> list[Chart]:
 
 
 def turned_chart(scored: OthelloResult, settings: OthelloSettings) -> Chart:
-    """The comparison that decides: the list of moves gives every other square away."""
-    found = scored.turned_by_source(settings.coordinates, settings.probe, settings.layer)
-    items = [bar(SOURCES[s], c, found[s].mean, found[s].interval) for s, c in CONCEPTS.items()]
-    games = f"Over {scored.games:,} fresh game{'' if scored.games == 1 else 's'}"
-    return bars("Turned discs read right", items, share_axis(games))
+    """The list of moves gives the unturned discs away, and always guessing "turned" the others."""
+    items = []
+    for discs in ("turned", "unturned"):
+        found = scored.on_discs(discs, settings.coordinates, settings.probe, settings.layer)
+        for source, concept in CONCEPTS.items():
+            name = f"{discs.title()}: {SOURCES[source].removesuffix(' network').lower()}"
+            score = found[source]
+            items.append(bar(name, concept, score.mean, score.interval, gap=source == "trained"))
+    return bars("Discs read right", items, share_axis(f"Over {count(scored.games, 'fresh game')}"))
 
 
 def layer_chart(scored: OthelloResult, coordinates: str, kind: str) -> Chart:

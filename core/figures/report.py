@@ -1,101 +1,121 @@
-"""The report: a chart for each test, and how they fill in along training."""
-
-from collections.abc import Iterator
+"""The report: a chart for each test, with its controls and its pass mark."""
 
 from ..evidence.estimates import Estimate
-from ..experiments.report.examine import Report
-from ..experiments.report.training import History
-from .charts import Chart, axis, bar, bars, line, lines, share_axis
+from ..evidence.verdicts import Finding
+from ..experiments.report.comparison import Comparison, History
+from ..experiments.report.examine import TESTS, Report
+from .charts import Bar, Chart, axis, bar, bars, line, lines, share_axis
 from .notebook import figure_of
 
-PROBED = {  # whose score: (its name, its concept)
+LOOKS = {  # whose score: (its name, its concept)
     "model": ("The model", "network"),
     "counts": ("Token counts", "counts"),
+    "moves": ("Move list", "counts"),
     "untrained": ("Untrained", "untrained"),
     "last3": ("Last 3 tokens", "baseline"),
     "position": ("Position", "baseline"),
     "majority": ("Commonest", "baseline"),
-}
-EDITED = {
-    "model": ("Aimed edit", "network"),
+    "answer": ("Its own answer", "transformer"),
+    "nonlinear": ("Nonlinear probe", "probe"),
+    "last_token": ("Last token only", "baseline"),
     "none": ("No edit", "baseline"),
     "random": ("Random edit", "random"),
+    "overwrite": ("Answer overwritten", "counts"),
 }
-TOLD_APART = {"compression": "Compression", "precision": "Precision", "recall": "Recall"}
+MEASURES = {  # by test, in the order shown: the name of the model's bar
+    "readable": {"belief_r2": "The model", "accuracy": "The model"},
+    "used": {
+        "distance": "Edit, at once",
+        "distance_later": "Edit, later",
+        "distance_answer_free": "Edit less answer",
+        "missed": "Edit, legal missed",
+    },
+    "coherent": {"compression": "Compression", "precision": "Precision", "recall": "Recall"},
+}
 NEXT_TOKEN = {"top_legal": "Top is legal", "exactly_legal": "Only legal"}
+AXES = {
+    "belief_r2": axis("How much of the belief is read (R²)", None, 1),
+    "accuracy": share_axis("States read right"),
+    "distance": share_axis("Error after the edit (less is better)"),
+}
 
 
 @figure_of(Report)
 def report_charts(report: Report) -> list[Chart]:
     """A test that could not run has no chart."""
-    return [chart for test in report.findings if (chart := finding_chart(report, test))]
+    charts = [chart for test in report.findings if (chart := finding_chart(report, test))]
+    return charts or [bars("No test could be run", [], share_axis("Score"))]
 
 
 def finding_chart(report: Report, test: str) -> Chart | None:
     finding = report.findings[test]
-    title, scores = f"{test.title()}: {finding.verdict}", finding.scores
-    if "accuracy" in scores:
-        items, ceiling = _bars(scores["accuracy"], PROBED), scores["accuracy"].get("ceiling")
-        marks = [_mark("Ceiling", ceiling)] if ceiling else []
-        return bars(title, items, share_axis("States read right"), marks)
-    if "distance" in scores:
-        later = _bar("Aimed, later", "network", scores["distance_later"]["model"], gap=True)
-        items = [*_bars(scores["distance"], EDITED), later]
-        best = _mark("Best possible", scores["distance"]["ceiling"])
-        return bars(title, items, share_axis("Error in the edited world"), [best])
-    if not scores:
+    if not (measures := _measures(finding, test)):
         return None
-    told_apart = "recall" in scores  # or else only the next-token scores could be taken
-    measures = TOLD_APART if told_apart else NEXT_TOKEN
-    items = [_bar(name, "network", scores[measure]["model"]) for measure, name in measures.items()]
-    strictest = list(measures)[-1]
-    baseline = scores[strictest]["last_token"]
-    items.append(_bar(f"{measures[strictest]}, last token", "baseline", baseline, gap=True))
-    if told_apart:  # the usual score, for contrast
-        items.append(_bar(NEXT_TOKEN["top_legal"], "counts", scores["top_legal"]["model"]))
-    lowest = min((scores[measure]["ceiling"] for measure in measures), key=lambda e: e.mean or 0)
-    return bars(title, items, share_axis("Score"), [_mark("True world", lowest)])
+    items = []
+    for measure, own in measures.items():
+        row, mark = finding.scores[measure], _pass_mark(finding, measure)
+        items.append(_bar(own, "network", row["model"], mark, gap=True))
+        items += [_bar(*LOOKS[name], row[name]) for name in list(LOOKS)[1:] if name in row]
+    first = next(iter(measures))
+    best = finding.scores[first].get("ceiling") if test == "readable" else None
+    marks = [bar("Best possible", "ceiling", best.mean)] if best else []
+    title = f"{test.title()}: {finding.verdict}"
+    return bars(title, items, AXES.get(first, share_axis("Score")), marks)
 
 
-def _bars(scores: dict[str, Estimate], looks: dict[str, tuple[str, str]]) -> list[bar]:
-    return [_bar(*look, scores[name]) for name, look in looks.items() if name in scores]
+def _measures(finding: Finding, test: str) -> dict[str, str]:
+    """Those that the verdict rests on. Where coherence is untested, the next-token scores."""
+    judged = {m: name for m, name in MEASURES[test].items() if m in finding.marks}
+    return judged or {m: name for m, name in NEXT_TOKEN.items() if m in finding.scores}
 
 
-def _bar(name: str, concept: str, score: Estimate, gap: bool = False) -> bar:
-    return bar(name, concept, score.mean, score.interval, gap)
+def _pass_mark(finding: Finding, measure: str) -> Bar | None:
+    return bar("Pass mark", "chosen", finding.marks[measure]) if measure in finding.marks else None
 
 
-def _mark(name: str, score: Estimate) -> bar:
-    return bar(name, "ceiling", score.mean)
+def _bar(
+    name: str, concept: str, score: Estimate, mark: Bar | None = None, gap: bool = False
+) -> Bar:
+    interval = score.interval if score.value >= 0 else None  # an R² may be below 0
+    return bar(name, concept, score.mean, interval, gap, mark=mark)
+
+
+@figure_of(Comparison)
+def comparison_charts(compared: Comparison) -> list[Chart]:
+    """A chart for each measure, with a bar for each report and its best control."""
+    charts = []
+    for test in TESTS:
+        for measure, label in MEASURES[test].items():
+            items = []
+            for name, report in compared.reports.items():
+                if measure not in (finding := report.findings[test]).marks:
+                    continue
+                row, mark = finding.scores[measure], _pass_mark(finding, measure)
+                others = [
+                    each for each in LOOKS if each in row.keys() - {"model", "answer", "nonlinear"}
+                ]
+                rival = (min if test == "used" else max)(others, key=lambda each: row[each].value)
+                own = _bar(f"{name}: {finding.verdict}", "network", row["model"], mark, gap=True)
+                items += [own, _bar(*LOOKS[rival], row[rival])]
+            title = test.title() if test == "readable" else f"{test.title()}: {label.lower()}"
+            x = AXES.get("distance" if test == "used" else measure, share_axis("Score"))
+            charts += [bars(title, items, x)] if items else []
+    return charts or [bars("No test could be run", [], share_axis("Score"))]
 
 
 @figure_of(History)
 def history_chart(history: History, last_step: int | None = None) -> Chart:
     """Each line is a score for which 100% is best. Step 0 has no place on a logarithmic axis."""
-    found: dict[tuple[str, str], dict[int, Estimate]] = {}
-    for step, report in history.reports.items():
-        for look, score in _headlines(report) if step else ():
-            found.setdefault(look, {})[step] = score
-    series = [
-        line(
-            *look,
-            list(by_step),
-            [e.mean for e in by_step.values()],
-            list(zip(*(e.interval or (None, None) for e in by_step.values()), strict=True)),
-        )
-        for look, by_step in found.items()
-    ]
+    series = []
+    for name, concept, test, measure in (
+        ("Top is legal", "baseline", "coherent", "top_legal"),
+        ("Probe", "probe", "readable", "accuracy"),
+        ("Edit", "mean_difference", "used", "closed"),
+        ("Recall", "recall", "coherent", "recall"),
+        ("Compression", "compression", "coherent", "compression"),
+    ):
+        if found := {step: e for step, e in history.scores(test, measure).items() if step}:
+            band = list(zip(*(e.interval or (None, None) for e in found.values()), strict=True))
+            series.append(line(name, concept, list(found), [e.mean for e in found.values()], band))
     steps = axis("Training steps", high=last_step, log=True)
     return lines("The usual score, and the three tests", series, steps, share_axis("Score"), 340)
-
-
-def _headlines(report: Report) -> Iterator[tuple[tuple[str, str], Estimate]]:
-    for look, finding, measure in (
-        (("Top is legal", "baseline"), report.coherent, "top_legal"),
-        (("Probe", "probe"), report.readable, "accuracy"),
-        (("Edit", "mean_difference"), report.used, "closed"),
-        (("Recall", "recall"), report.coherent, "recall"),
-        (("Compression", "compression"), report.coherent, "compression"),
-    ):
-        if measure in finding.scores:
-            yield look, finding.scores[measure]["model"]

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError, quoted
 from ..worlds.grid import MAX_SIDE, TILES, Grid
 from ..worlds.world import MAX_ACTIONS, MAX_STATES, Log, Transitions, check_size
@@ -13,7 +15,7 @@ from .readers.text import HEAD, Line, head, tidy
 from .readers.values import MAX_LABEL, parse_flag, parse_weight
 
 MAGIC = "wmlab-world"
-VERSION = 1
+VERSION = 2  # adds a log's `start` and `chance`. A file with neither is written as version 1
 
 _FIRST_LINE = re.compile(rf"^[ \t]*{MAGIC}\b(.*)", re.IGNORECASE | re.MULTILINE)
 _ANY_CASE = str.maketrans(TILES.swapcase(), TILES)
@@ -22,7 +24,8 @@ _ANY_CASE = str.maketrans(TILES.swapcase(), TILES)
 def to_text(source: Grid | Log) -> str:
     """The text of a world file. It is ASCII, so that its encoding cannot be mistaken."""
     body = _grid_lines(source) if isinstance(source, Grid) else _log_lines(source)
-    return "\n".join([f"{MAGIC} {VERSION}", *body, ""])
+    newer = isinstance(source, Log) and (source.start is not None or source.hidden_start)
+    return "\n".join([f"{MAGIC} {VERSION if newer else 1}", *body, ""])
 
 
 def _grid_lines(grid: Grid) -> list[str]:
@@ -39,6 +42,7 @@ def _log_lines(log: Log) -> list[str]:
         *([] if log.start is None else [f"start: {json.dumps(log.states[log.start])}"]),
         *(f"state: {json.dumps(label)}" for label in log.states),
         *(f"action: {json.dumps(label)}" for label in log.actions),
+        *(f"chance: {chance!r}" for chance in log.hidden_start or ()),
         "log:",
         *(
             f"{state},{action},{next_state},{repr(weight).removesuffix('.0')},{done:d}"
@@ -59,11 +63,11 @@ def from_text(text: str) -> Grid | Log:
     first = _FIRST_LINE.search(text, 0, HEAD)
     begins = text.count("\n", 0, first.start()) + 1 if first else 1
     if not first or not re.fullmatch("[0-9]{1,6}", first[1].strip()):
-        raise InputError(f"Line {begins}: a world file begins with '{MAGIC} {VERSION}'.")
-    if int(first[1]) != VERSION:
+        raise InputError(f"Line {begins}: a world file begins with '{MAGIC} 1'.")
+    if not 1 <= int(first[1]) <= VERSION:
         raise InputError(
             f"Line {begins}: this world file has version {int(first[1])}, and this lab reads "
-            f"version {VERSION}. Update the lab to open it."
+            f"up to version {VERSION}. Update the lab to open it."
         )
     rest = (line for line in head(text, begins + 3 * MAX_STATES) if line[0] > begins)
     header: list[Line] = []
@@ -89,7 +93,7 @@ def _entries(header: list[Line], parsers: dict[str, Callable[[str], Any]]) -> di
             raise InputError(
                 f"Line {number}: {quoted(key)} is not one of the keys {', '.join(parsers)}."
             )
-        if entries[key] and key not in ("state", "action"):
+        if entries[key] and parsers[key] not in (_label, parse_weight):  # those make lists
             raise InputError(f"Line {number}: '{key}' is given twice.")
         try:
             entries[key].append(parsers[key](value))
@@ -154,8 +158,10 @@ def _log(header: list[Line], begins: int, text: str) -> Log:
     from .readers.tables import delimited_rows, frame_of, parse_cells  # only a log loads pandas
 
     labels = dict.fromkeys(("start", "state", "action"), _label)
-    given = _entries(header, {"rows": _either("samples", "table"), **labels})
-    states, actions = tuple(given["state"]), tuple(given["action"])
+    given = _entries(
+        header, {"rows": _either("samples", "table"), "chance": parse_weight, **labels}
+    )
+    states, actions, chances = (tuple(given[key]) for key in ("state", "action", "chance"))
     check_size(len(states), len(actions))
     if len(set(states)) < len(states) or len(set(actions)) < len(actions):
         raise InputError(f"Above line {begins}, two states or two actions have the same label.")
@@ -172,8 +178,16 @@ def _log(header: list[Line], begins: int, text: str) -> Log:
     *rows, done = (
         parse_cells(cells[n], *named).to_numpy() for n, named in enumerate(parsers.items())
     )
+    transitions = Transitions(*rows)
+    leaving = np.bincount(transitions.state, transitions.weight, len(states))
+    whole = len(chances) == len(states) and any(chances) and leaving.all() and not done.any()
+    if chances and not whole:
+        raise InputError(
+            "A hidden Markov world needs a 'chance' of starting in each state, a row out of each "
+            "state, and no row that is done."
+        )
     start = states.index(given["start"][0]) if given["start"] else None
-    return Log(states, actions, Transitions(*rows), done, any(given["rows"]), start)
+    return Log(states, actions, transitions, done, any(given["rows"]), start, chances or None)
 
 
 def _index_among(labels: tuple[str, ...]) -> Callable[[str], int]:

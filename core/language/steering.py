@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints, softmax
 from ..errors import InputError, quoted
-from ..evidence.edits import fit_ridge, probe_shift, random_shift
+from ..evidence.edits import fit_directions, probe_shift, random_shift
+from ..evidence.probes import fit_ridge
 from ..memory.algebra import length, normalize
 from ..runtime.progress import ProgressCallback, silent
 from .geography import Cities, Texts
@@ -62,7 +63,7 @@ def fit_steering(layer: int, h: Floats, cities: Cities, countries: Texts) -> Ste
     tried = held_out_predictions(h, points, [np.arange(len(h))])[0]
     probe = fit_ridge(h, points, PENALTIES[best_penalty(tried, points)] * penalty_unit(h))
     means = members @ h / members.sum(axis=1, keepdims=True, dtype=h.dtype)
-    along_map, _ = fit_ridge(points, h, 0)
+    along_map = fit_directions(points - points.mean(axis=0), h[None])[0]
     return Steering(
         layer, countries, normalize(members @ points), means, np.vstack(probe), along_map
     )

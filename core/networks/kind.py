@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..tasks.task import Task
 from .network import Network
 from .optimizer import Recipe
-from .tasks import Task
 
 
 @dataclass(frozen=True)
@@ -30,4 +30,4 @@ class ModelKind:
 
 def by_world_size(task: Task, *sizes: tuple[int, int]) -> tuple[int, int]:
     """The first of three `sizes` for up to 30 states, the second for up to 60, or the third."""
-    return sizes[int(np.searchsorted([30, 60], task.world.n_states))]
+    return sizes[int(np.searchsorted([30, 60], task.n_states))]

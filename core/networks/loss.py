@@ -9,7 +9,7 @@ surprise = −log chances[target]
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 
 
 def cross_entropy(chances: Floats, targets: Ints) -> float:
@@ -41,3 +41,14 @@ def frequency_loss(targets: Ints) -> float:
 def total_variation(first: Floats, second: Floats) -> Floats:
     """The share of probability that must move to turn one distribution into the other."""
     return np.abs(first - second).sum(axis=-1) / 2
+
+
+def top_tokens(scores: Floats, legal: Bools) -> Bools:
+    """The highest-scoring tokens, as many as there are legal ones."""
+    ranks = np.argsort(np.argsort(-scores, axis=-1), axis=-1)
+    return ranks < legal.sum(axis=-1, keepdims=True)
+
+
+def wrong_predictions(scores: Floats, legal: Bools) -> Ints:
+    """Top tokens that are illegal, plus legal ones that are not among the top (Li et al. 2023)."""
+    return (top_tokens(scores, legal) != legal).sum(axis=-1)

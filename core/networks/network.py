@@ -60,7 +60,7 @@ class Network:
         raise NotImplementedError
 
 
-def pick(past: Past, rows: Ints | Bools) -> Past:
+def pick(past: Past, rows: Ints | Bools | slice) -> Past:
     """What a model remembers of some of its sequences, which may be repeated."""
     return tuple(part[rows] for part in past)
 

@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from ..errors import InputError
+from ..tasks.task import Batches
 from .network import Network
 from .optimizer import OptimizerState, Recipe, gradient_norm, initial_state, update
-from .tasks import Batches
 
 N = TypeVar("N", bound=Network)
 MAX_LOSS = 30  # nats. Guessing blindly among a million tokens costs 14

@@ -12,6 +12,7 @@ that probes are asked for, and the trained 6×6 network.
 from .game import BLACK, EMPTY, NO_MOVE, WHITE, Games, legal_moves, play, random_games, square_name
 from .model import trained_network
 from .probes import board_labels, turned_discs
+from .task import OthelloTask
 from .training import as_inputs
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "NO_MOVE",
     "WHITE",
     "Games",
+    "OthelloTask",
     "as_inputs",
     "board_labels",
     "legal_moves",

@@ -4,23 +4,17 @@ The edit is that of Nanda et al. (2023): add the linear probe's direction to the
 The score is that of Li et al. (2023): wrong predictions among the top moves.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..evidence.edits import Plan, random_shift, run_shifted
 from ..evidence.probes import Probe
-from ..networks.network import Model, Output, Past, run
+from ..memory.algebra import normalize
+from ..networks.network import Model, Output, Past
 from .game import EMPTY, Games, legal_moves
-
-Pushes = Mapping[int, Floats]  # layer: (B, H), in units of the stream's length there
-
-
-@dataclass(frozen=True)
-class EditPlan:
-    layers: tuple[int, ...]  # counted from 0; the push is added after each, at the last position
-    scale: float  # the length of one flip's push, as a share of the stream's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +23,7 @@ class Flips:
 
     tokens: Ints  # (B, 1) the last token, to be read again under an edit
     past: Past  # of the earlier tokens, which no edit touches
+    lengths: Floats  # (L, B, 1) of the activations to be edited
     boards: Ints  # (B, S) after the flips
     changes: Ints  # (B, S) 1 where a disc becomes mine, and -1 where it becomes theirs
     legal: Bools  # (B, S) after the flips, for the same player
@@ -46,7 +41,10 @@ def flip_discs(
     boards = np.where(flipped, -boards, boards)
     past = tuple(part[rows, :turn] for part in output.past)
     changes = flipped * boards * players[:, None]
-    return Flips(inputs[rows, turn, None], past, boards, changes, legal_moves(boards, players))
+    lengths = np.linalg.norm(output.activations[:, rows, turn], axis=-1, keepdims=True)
+    return Flips(
+        inputs[rows, turn, None], past, lengths, boards, changes, legal_moves(boards, players)
+    )
 
 
 def telling_flips(
@@ -66,45 +64,19 @@ def telling_flips(
             yield turn, rows, flip_discs(games, inputs, output, turn, rows, flipped[rows])
 
 
-def flip_pushes(probes: Sequence[Probe], plan: EditPlan, flips: Flips) -> Pushes:
-    """Toward each disc's new owner, by `probes`: each layer's linear mine/theirs probe."""
-    pushes = {}
-    for layer in plan.layers:
-        theirs, _, mine = np.split(probes[layer].weights.T, 3)  # each (S, H)
-        pushes[layer] = plan.scale * flips.changes.astype(np.float32) @ _unit(mine - theirs)
-    return pushes
+def flipped_logits(
+    model: Model, probes: Sequence[Probe], plan: Plan, flips: Flips, rng: np.random.Generator
+) -> dict[str, Floats]:
+    """(B, S) each: the next move's scores before the edit, after it, and after a random one.
 
-
-def random_pushes(pushes: Pushes, rng: np.random.Generator) -> Pushes:
-    """The control: as long, at the same layers. One direction serves all, so that they add up."""
-    shape = next(iter(pushes.values())).shape
-    direction = _unit(rng.standard_normal(shape, np.float32))
-    return {layer: _length(push) * direction for layer, push in pushes.items()}
-
-
-def pushed_logits(model: Model, flips: Flips, pushes: Pushes) -> Floats:
-    """(B, S): the scores of the next move, after the pushes."""
-
-    def edit(layer: int, _: int, stream: Floats) -> Floats:
-        return stream + _length(stream) * pushes[layer] if layer in pushes else stream
-
-    return run(model, flips.tokens, edit, flips.past).logits[:, 0]
-
-
-def top_moves(logits: Floats, legal: Bools) -> Bools:
-    """The highest-scoring squares, as many as there are legal moves."""
-    ranks = np.argsort(np.argsort(-logits, axis=-1), axis=-1)
-    return ranks < legal.sum(axis=-1, keepdims=True)
-
-
-def wrong_predictions(logits: Floats, legal: Bools) -> Ints:
-    """Top moves that are illegal, plus legal moves that are not among the top."""
-    return (top_moves(logits, legal) != legal).sum(axis=-1)
-
-
-def _length(vectors: Floats) -> Floats:
-    return np.linalg.norm(vectors, axis=-1, keepdims=True)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(_length(vectors), 1e-12)
+    `probes` are each layer's linear ones for mine and theirs. The plan's strength is the length of
+    one flip's shift, as a share of that of the activations.
+    """
+    theirs, _, mine = np.split(np.array([probe.weights.T for probe in probes]), 3, axis=1)
+    shifts = plan.strength * flips.lengths * (flips.changes @ normalize(mine - theirs))  # (L, B, H)
+    where = np.isin(range(len(probes)), plan.layers)[:, None, None] & (flips.tokens >= 0)
+    arms = {"before": 0 * shifts, "after": shifts, "random": random_shift(shifts, rng)}
+    return {
+        name: run_shifted(model, flips.tokens, None, arm, where, flips.past).logits[:, 0]
+        for name, arm in arms.items()
+    }

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..evidence.edits import Plan
 from ..evidence.probes import Probe
 from ..io.npz import read_archive, write_archive
 from ..networks.network import Network, run
-from .edits import EditPlan
 from .probes import move_list_features
 from .training import LAYERS, SQUARES, untrained_network
 
@@ -48,7 +48,7 @@ class OthelloModel:
     trained: Network
     untrained: Network
     probes: Mapping[ProbeName, Probe]
-    plan: EditPlan
+    plan: Plan
 
     @property
     def edit_probes(self) -> list[Probe]:
@@ -67,14 +67,14 @@ def save_model(model: OthelloModel, path: Path) -> None:
     """In half precision, which halves the file. The untrained network is redrawn from its seed."""
     floats = {"weights": model.trained.weights}
     for name, probe in model.probes.items():
-        floats[str(name)] = {"weights": probe.weights, "bias": probe.bias}
+        floats[str(name)] = {"weights": probe.weights, "bias": probe.bias.ravel()}
         if probe.hidden is not None:
             floats[str(name)] |= {"hidden_weights": probe.hidden[0], "hidden_bias": probe.hidden[1]}
     groups: dict[str, dict[str, Any]] = {
         group: {name: array.astype(np.float16) for name, array in arrays.items()}
         for group, arrays in floats.items()
     }
-    groups["edit"] = {"layers": np.array(model.plan.layers), "scale": np.array(model.plan.scale)}
+    groups["edit"] = {"layers": np.array(model.plan.layers), "scale": np.array(model.plan.strength)}
     write_archive(path, MODEL_FORMAT, groups)
 
 
@@ -87,11 +87,11 @@ def load_model(path: Path) -> OthelloModel:
     def probe(name: ProbeName) -> Probe:
         arrays = floats(str(name))
         hidden = (arrays["hidden_weights"], arrays["hidden_bias"]) if name.kind == "mlp" else None
-        return Probe(arrays["weights"], arrays["bias"], hidden)
+        return Probe(arrays["weights"], arrays["bias"].reshape(3, SQUARES), hidden)
 
     untrained = untrained_network()
     try:
-        plan = EditPlan(tuple(groups["edit"]["layers"].tolist()), float(groups["edit"]["scale"]))
+        plan = Plan(tuple(groups["edit"]["layers"].tolist()), float(groups["edit"]["scale"]))
         probes = {name: probe(name) for name in PROBE_NAMES}
         return OthelloModel(untrained.with_weights(floats("weights")), untrained, probes, plan)
     except KeyError as missing:

@@ -1,5 +1,7 @@
 """How slow work says how far it has come, and how it is stopped."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 
@@ -22,3 +24,18 @@ def stage(
     `shown` is what the whole work can draw so far.
     """
     return lambda done, _=None, /: report((first + size * done) / total, shown)
+
+
+@contextmanager
+def on_a_terminal(report: ProgressCallback, doing: str) -> Iterator[ProgressCallback]:
+    """`report`, or if nobody listens, a bar. It is drawn only where stderr is a terminal."""
+    if report is not silent:
+        yield report
+        return
+    from tqdm import tqdm
+
+    look = "{l_bar}{bar}| {elapsed}"
+    with tqdm(
+        desc=doing, total=1, bar_format=look, disable=None, leave=False, miniters=0, delay=1
+    ) as bar:
+        yield lambda done, _=None, /: bar.update(done - bar.n)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..errors import InputError, quoted
 from .grid import FLOOR, OFFSETS, WALL, Grid
+from .hidden import mess3, rrxor, shell_game
 from .puzzles import combination_lock, hanoi
 from .world import Log, World, build_world
 
@@ -82,6 +83,9 @@ PRESETS: dict[str, tuple[str, Grid | Log]] = {
     "frozen-lake": ("Frozen lake", Grid(_drawn(".... .H.H ...H H..G"), start=(0, 0), slip=2 / 3)),
     "hanoi": ("Towers of Hanoi", hanoi()),
     "lock": ("Combination lock", combination_lock()),
+    "shell-game": ("Shell game", shell_game()),
+    "mess3": ("Mess3", mess3()),
+    "rrxor": ("RRXOR", rrxor()),
 }
 
 

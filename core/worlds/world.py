@@ -54,12 +54,15 @@ class Log:
     done: Bools  # (N,) the row ended its episode
     sampled: bool  # rows are samples of experience, not a table of probabilities or edges
     start: int | None = None  # the state where every walk begins, as in an automaton
+    # Only a hidden Markov world has these chances of each first state. It picks its own actions,
+    # so a row's weight is the chance of its action and its next state together.
+    hidden_start: tuple[float, ...] | None = None
 
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Log):
             return self is other
         mine, theirs = ((*vars(log.rows).values(), log.done) for log in (self, other))
-        plain = ("states", "actions", "sampled", "start")
+        plain = ("states", "actions", "sampled", "start", "hidden_start")
         same = all(getattr(self, name) == getattr(other, name) for name in plain)
         return same and all(map(np.array_equal, mine, theirs))
 
@@ -90,6 +93,10 @@ class World:
     @property
     def n_actions(self) -> int:
         return len(self.actions)
+
+    @property
+    def hidden_markov(self) -> bool:
+        return bool(self.log and self.log.hidden_start)
 
     @cached_property
     def available(self) -> Bools:
@@ -231,7 +238,8 @@ def log_world(log: Log) -> World:
     if outcomes.nnz == 0:
         raise InputError("The log has no transition with a weight above 0 out of a live state.")
     outcomes.data = outcomes.data / np.repeat(outcomes.sum(axis=1), np.diff(outcomes.indptr))
-    start = np.diff(outcomes.indptr[::n_actions]) > 0  # every state that offers an action
-    if log.start is not None and start[log.start]:
+    offers_an_action = np.diff(outcomes.indptr[::n_actions]) > 0
+    start = np.array(log.hidden_start or offers_an_action)
+    if log.start is not None and offers_an_action[log.start]:
         start = np.arange(n_states) == log.start
     return World(log.states, log.actions, outcomes, terminal, start / start.sum(), log=log)

@@ -1,8 +1,10 @@
 """The strip under a network's lessons: its report, in a line for each test."""
 
+from html import escape
+
 import streamlit as st
 
-from core.evidence.report.finding import Finding
+from core.evidence.verdicts import BASELINES, Finding
 from core.experiments.report.examine import Report
 from core.wording import percent
 
@@ -27,15 +29,26 @@ def show_strip(report: Report | None) -> None:
                 st.page_link(page("report"), label=label, width="stretch", query_params=THE_REPORT)
 
 
+def show_cards(report: Report, subjects: dict[str, str] | None = None) -> None:
+    """Each verdict with its reason, after what its test was on."""
+    cards = (
+        f'<li class="wm-{found.verdict}"><b>{test.title()}: {found.verdict}</b>'
+        f"{subjects[test] if subjects else ''}{escape(found.reason)}</li>"
+        for test, found in report.findings.items()
+    )
+    st.html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
+
+
 def _headline(finding: Finding) -> str:
     scores = finding.scores
     if finding.verdict == "untested":
         return "see why"
-    if row := scores.get("accuracy"):
-        rivals = [score for name, score in row.items() if name not in ("model", "ceiling")]
-        best = max(rivals, key=lambda score: score.mean or 0)
-        return f"a probe reads {percent(row['model'].mean)}, and a baseline {percent(best.mean)}"
-    if row := scores.get("distance"):
+    if "accuracy" in scores:
+        row = scores[next(iter(finding.marks))]  # accuracy, or the share of the belief
+        best = max(row[name].value for name in BASELINES if name in row)
+        return f"a probe reads {percent(row['model'].mean)}, and a baseline {percent(best)}"
+    if "distance" in scores:
+        row = scores["distance"]
         return (
             f"edits take the error from {percent(row['none'].mean)} to {percent(row['model'].mean)}"
         )

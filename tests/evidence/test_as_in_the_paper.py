@@ -3,6 +3,7 @@
 These work on one sequence at a time, with sets of tuples, and read the rules off the drawing.
 """
 
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from types import SimpleNamespace
@@ -10,7 +11,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from core.evidence import myhill_nerode
 from core.evidence.detours import ARRIVED, drive
 from core.evidence.myhill_nerode import Automaton, Pairs, compression, distinction
 from core.evidence.route_tests import as_automaton, as_pairs, other_state_pairs, same_state_pairs
@@ -64,7 +64,7 @@ def literal_scores(model, legal, pairs, n_tokens, end=None):
 
 
 def fast_scores(model, world, pairs):
-    rng = np.random.default_rng(0)
+    rng, world = np.random.default_rng(0), replace(world, samples=4000)  # every suffix
     apart = distinction(model, world, [pairs], rng)
     return [
         compression(model, world, [pairs], rng)[0].mean,
@@ -73,13 +73,8 @@ def fast_scores(model, world, pairs):
     ]
 
 
-@pytest.fixture
-def every_suffix_is_sampled(monkeypatch):
-    monkeypatch.setattr(myhill_nerode, "SUFFIXES", 4000)
-
-
 @pytest.mark.parametrize("seed", range(6))
-def test_a_black_box_on_a_random_automaton(seed, every_suffix_is_sampled):
+def test_a_black_box_on_a_random_automaton(seed):
     rng = np.random.default_rng(seed)
     table = np.where(rng.random((5, 3)) < 0.3, -1, rng.integers(5, size=(5, 3)))
     allowed = (rng.random((3, 3, 3)) < 0.6) | np.eye(3, dtype=bool)  # by the last two tokens
@@ -93,7 +88,8 @@ def test_a_black_box_on_a_random_automaton(seed, every_suffix_is_sampled):
 
     states = np.array([[state_after[tuple(prefix)] for prefix in side] for side in inputs.tolist()])
     pairs = Pairs(inputs, states, ROOM)
-    assert fast_scores(model, Automaton(table), pairs) == literal_scores(model, legal, pairs, 3)
+    world = Automaton(3, lambda s: table[s] >= 0, lambda s, tokens: table[s, tokens])
+    assert fast_scores(model, world, pairs) == literal_scores(model, legal, pairs, 3)
 
 
 def walk(sequence):
@@ -108,7 +104,7 @@ def walk(sequence):
 
 @pytest.mark.parametrize("sample", [same_state_pairs, other_state_pairs])
 @pytest.mark.parametrize("build", [moved_wall, offset_counter, lambda task: true_world(task, 0)])
-def test_navigators_on_routes(build, sample, every_suffix_is_sampled):
+def test_navigators_on_routes(build, sample):
     def legal(prefix, suffix):
         return walk(prefix + suffix) is not None
 

@@ -2,22 +2,17 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from core.evidence.probes import Probe, fit_linear_probe
+from core.evidence.edits import Plan
+from core.evidence.probes import Probe, fit_probe
+from core.networks.loss import wrong_predictions
 from core.networks.models.transformer import random_transformer
 from core.networks.network import run
-from core.othello.edits import (
-    EditPlan,
-    flip_pushes,
-    pushed_logits,
-    random_pushes,
-    telling_flips,
-    wrong_predictions,
-)
+from core.othello.edits import flipped_logits, telling_flips
 from core.othello.game import legal_moves, random_games
 from core.othello.probes import (
     board_labels,
-    fit_board_probe,
     move_list_features,
     read_board,
     turned_discs,
@@ -64,7 +59,7 @@ def test_a_planted_board_is_linear_in_its_own_coordinates_only(rng):
     features = (50 + 7 * planted).astype(np.float32)
 
     def accuracy(labels, units):
-        probe = fit_board_probe(features[:5_000], labels[:5_000], rng, 300, units)
+        probe = fit_probe(features[:5_000], labels[:5_000] + 1, 3, rng, units=units)
         return np.mean(read_board(probe, features[5_000:]) == labels[5_000:])
 
     assert accuracy(owners, units=0) > 0.99
@@ -76,9 +71,9 @@ def test_the_joint_linear_probe_agrees_with_scikit_learn_square_by_square(rng):
     features = rng.standard_normal((4_000, 6)).astype(np.float32)
     scores = (features @ rng.standard_normal((6, 6))).reshape(-1, 2, 3)
     labels = (scores + rng.gumbel(size=scores.shape)).argmax(axis=-1) - 1
-    ours = read_board(fit_board_probe(features, labels, rng, 500), features)
+    ours = read_board(fit_probe(features, labels + 1, 3, rng), features)
     for square in range(2):
-        theirs = fit_linear_probe(features, labels[:, square] + 1, 3).predict(features) - 1
+        theirs = LogisticRegression().fit(features, labels[:, square]).predict(features)
         assert np.mean(ours[:, square] == theirs) > 0.97
 
 
@@ -93,7 +88,7 @@ def test_flips_and_their_pushes(games, rng, resumes):
     only_forward = SimpleNamespace(forward=lambda inputs, edit=None: network.forward(inputs, edit))
     model = network if resumes else only_forward
     probes = [Probe(rng.standard_normal((16, 108), np.float32), np.zeros(108)) for _ in range(3)]
-    inputs, plan = as_inputs(games.moves), EditPlan((0, 1), 0.3)
+    inputs, plan = as_inputs(games.moves), Plan((0, 1), 0.3)
     cases = list(telling_flips(games, inputs, run(model, inputs), rng))
     assert len(cases) > 25
     for turn, rows, flips in cases[::6]:
@@ -103,18 +98,17 @@ def test_flips_and_their_pushes(games, rng, resumes):
         np.testing.assert_array_equal(flips.legal, legal_moves(flips.boards, players))
         assert (flips.legal != games.legal[rows, turn]).any(axis=1).all()
 
-        pushes = flip_pushes(probes, plan, flips)
-        new = flips.boards[case, square] * players
-        for layer, control in random_pushes(pushes, rng).items():
-            moved = (pushes[layer] @ probes[layer].weights).reshape(-1, 3, 36)
-            assert (moved[case, 1 + new, square] > moved[case, 1 - new, square]).all()
-            lengths = np.linalg.norm([pushes[layer], control], axis=-1)
-            np.testing.assert_allclose(lengths, 0.3, rtol=1e-5)
+        new, plain = flips.boards[case, square] * players, network.forward(inputs[rows])
 
-        def edit(layer, position, stream, turn=turn, pushes=pushes):
-            if position != turn or layer not in pushes:
+        def edit(layer, position, stream, turn=turn, new=new, square=square, plain=plain):
+            if position != turn or layer not in plan.layers:
                 return stream
-            return stream + np.linalg.norm(stream, axis=1, keepdims=True) * pushes[layer]
+            weights = probes[layer].weights.T.reshape(3, 36, -1)
+            toward = weights[1 + new, square] - weights[1 - new, square]
+            length = np.linalg.norm(plain.activations[layer, :, turn], axis=1, keepdims=True)
+            return stream + 0.3 * length * toward / np.linalg.norm(toward, axis=1, keepdims=True)
 
+        found = flipped_logits(model, probes, plan, flips, rng)
         from_the_start = network.forward(inputs[rows], edit).logits[:, turn]
-        np.testing.assert_allclose(pushed_logits(model, flips, pushes), from_the_start, atol=1e-5)
+        np.testing.assert_allclose(found["after"], from_the_start, atol=1e-5)
+        np.testing.assert_allclose(found["before"], plain.logits[:, turn], atol=1e-5)

@@ -4,12 +4,13 @@ from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge
 
 from core.evidence.edits import (
-    fit_ridge,
+    fit_directions,
     nearest_neighbor_distance,
     probe_shift,
     random_shift,
     run_shifted,
 )
+from core.evidence.probes import fit_ridge
 from core.networks.models.transformer import random_transformer
 
 
@@ -23,6 +24,14 @@ def test_ridge_agrees_with_scikit_learn(alpha):
     weights, bias = fit_ridge(features, targets, alpha)
     peer = Ridge(alpha).fit(features, targets)
     assert np.allclose(weights, peer.coef_.T) and np.allclose(bias, peer.intercept_)
+
+
+def test_with_one_label_a_shift_is_the_difference_of_means():
+    labels = np.arange(600) % 3
+    activations = draws(2, 600, 5) + draws(3, 5, seed=1)[labels]
+    directions = fit_directions(np.eye(3)[labels], activations)
+    means = [activations[:, labels == label].mean(axis=1) for label in (2, 0)]
+    assert np.allclose(directions[:, 2] - directions[:, 0], means[0] - means[1], atol=1e-3)
 
 
 def test_the_probe_shift_is_the_articles_and_lands_on_two_coordinates_at_once():

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 import core
-from benchmarks.networks.examine import random_task
+from benchmarks.networks.known_models import WORLDS, known_models, random_task
 from core import Grid, InputError, grid_world, load_world, make_task, sample_walks
 from core.arrays import softmax
-from core.evidence.report.references import TrueWorld
-from core.networks.ceiling import bayes_filter
+from core.evidence.estimates import mean_of
+from core.evidence.references import TrueWorld
+from core.tasks.task import bayes_filter
 
 examine = partial(core.examine, walks=250)
 HANOI = make_task(load_world("hanoi"))
@@ -62,18 +63,73 @@ def verdicts(report):
     return tuple(summary[test]["verdict"] for test in ("readable", "used", "coherent"))
 
 
+KNOWN = known_models(HANOI)
+WITH_PARTS = ("Exact automaton", "Rebuilds its", "Flips its", "Shows only its answer")
+
+
+def assert_right(model, expected, task, **options):
+    found = verdicts(core.examine(model, task, **options))
+    assert all(v in right.split("|") for v, right in zip(found, expected.split(), strict=True)), (
+        found
+    )
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_known_models_get_their_verdicts(name):
+    assert_right(*KNOWN[name], HANOI, walks=250)
+
+
+@pytest.mark.parametrize("start", WITH_PARTS)
+def test_and_where_the_state_has_parts(start):
+    task = WORLDS["lamps"](0)
+    known = next(each for name, each in known_models(task).items() if name.startswith(start))
+    assert_right(*known, task, walks=300)
+
+
+class Counting:
+    def __init__(self, model):
+        self.model, self.read = model, 0
+
+    def forward(self, inputs, edit=None):
+        self.read += len(inputs)
+        return self.model.forward(inputs, edit)
+
+
+@pytest.mark.parametrize("budget", [200, 700, 2000, 8000])
+@pytest.mark.parametrize("tests", [["coherent"], ["readable"], ["readable", "used", "coherent"]])
+def test_a_budget_is_never_passed_and_never_makes_a_verdict_wrong(budget, tests):
+    model = Counting(Automaton(HANOI))
+    report = core.examine(model, HANOI, tests=tests, budget=budget)
+    assert model.read <= budget
+    for test, found in report.findings.items():
+        enough = budget >= (8000 if tests[1:] else 2000)
+        allowed = {"yes"} if enough else {"yes", "unclear", "untested"}
+        assert found.verdict in (allowed if test in tests else {"untested"}), found.reason
+
+
+def test_a_small_budget_still_finds_a_model_incoherent():
+    assert (
+        core.examine(Bigram(HANOI), HANOI, tests=["coherent"], budget=2000).coherent.verdict == "no"
+    )
+
+
 @pytest.mark.parametrize(
-    ("model", "expected"),
-    [
-        (Automaton(HANOI), ("yes", "yes", "yes")),
-        (Automaton(HANOI, obeys=False), ("yes", "no", "yes")),
-        (Automaton(HANOI, black_box=True), ("untested", "untested", "yes")),
-        (Bigram(HANOI), ("no", "no", "no")),
-    ],
-    ids=["true", "shown but not used", "black box", "last token"],
+    "asked", [{"tests": ["probe"]}, {"tests": []}, {"budget": 5}, {"budget": 1e9}]
 )
-def test_known_models_get_their_verdicts(model, expected):
-    assert verdicts(examine(model, HANOI)) == expected
+def test_a_bad_request_is_named(asked):
+    with pytest.raises(InputError, match=next(iter(asked))):
+        examine(Automaton(HANOI), HANOI, **asked)
+
+
+def test_reports_are_compared_in_one_table_and_one_figure():
+    models = {"exact": Automaton(HANOI), "box": Automaton(HANOI, black_box=True), 3: Bigram(HANOI)}
+    compared = core.compare_reports({name: examine(m, HANOI) for name, m in models.items()})
+    table = compared.table()
+    assert table["model"] == list(models) and table["used"] == ["yes", "untested", "no"]
+    assert table["probe_accuracy"][:2] == [1, None]
+    assert compared.figure().data[0].hovertext[::2] == ("exact: yes", "3: no")
+    with pytest.raises(InputError, match="by name"):
+        core.compare_reports(list(compared.reports.values()))
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -132,7 +188,7 @@ class Changed:
         (lambda logits, h: logits, "must return a pair"),
         (lambda logits, h: (logits[:, -1], h), "logits have shape (7, 6)"),
         (lambda logits, h: (logits.swapaxes(0, 1), h), "logits have shape (40, 7, 6)"),
-        (lambda logits, h: (np.dstack([logits, logits[..., 0]]), h), "the task has 6 tokens"),
+        (lambda logits, h: (logits[..., :5].clip(-9), h), "the task has 6 tokens"),
         (lambda logits, h: (logits, h[0]), "activations have shape (7, 40, 27)"),
         (lambda logits, h: (logits, [h[0], h[0, ..., :3]]), "not one array"),
         (lambda logits, h: (logits + np.nan, h), "logits hold NaN"),
@@ -153,3 +209,10 @@ def test_a_model_that_ignores_edit_is_not_called_unused_and_peeking_is_noted():
     report = examine(Peeking(), HANOI)
     assert report.used.verdict == "untested" and "takes no edit" in report.used.reason
     assert "causal mask" in report.notes[0]
+
+
+def test_two_scores_on_the_same_cases_are_compared_case_by_case():
+    first, other = np.random.default_rng(0).random((2, 200))
+    second = first + 0.1 * other
+    lead = mean_of(second).minus(mean_of(first))
+    assert lead.error == pytest.approx(np.std(second - first, ddof=1) / 200**0.5, rel=1e-3)

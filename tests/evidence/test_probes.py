@@ -3,8 +3,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from core.arrays import softmax
-from core.evidence.features import recent_tokens, token_counts
-from core.evidence.probes import constant_probe, fit_linear_probe, fit_mlp_probe
+from core.evidence.probes import fit_linear_probe, fit_mlp_probe
+from core.tasks.features import recent_tokens, token_counts
 
 
 def rng():
@@ -23,7 +23,8 @@ def test_a_linear_probe_agrees_with_a_plain_fit(names, rounded):
     features = (hidden @ [[5, 4, 0], [0, 1, 0], [1, 1, 2]] + 7).astype(np.float32)
     plain = LogisticRegression(max_iter=2000, tol=1e-7).fit(features.astype(float), labels)
     found = fit_linear_probe(features, labels, 5).probabilities(features)
-    assert np.allclose(found[:, names], plain.predict_proba(features), atol=0.01)
+    gaps = np.abs(found[:, names] - plain.predict_proba(features))
+    assert gaps.mean() < 0.007 and gaps.max() < 0.04  # it is fitted by batches
     assert not np.delete(found, names, axis=1).any()
 
 
@@ -37,8 +38,8 @@ def test_only_the_mlp_reads_an_exclusive_or():
 
 def test_constant_features_or_labels_give_the_frequencies():
     features, labels = np.ones((400, 3), np.float32), np.repeat([0, 2], [100, 300])
-    for probe in constant_probe(3, labels, 3), fit_linear_probe(features, labels, 3):
-        assert np.allclose(probe.probabilities(features[0]), [0.25, 0, 0.75], atol=0.01)
+    found = fit_linear_probe(features, labels, 3).probabilities(features[0])
+    assert np.allclose(found, [0.25, 0, 0.75], atol=0.01)
     assert fit_linear_probe(features, np.full(400, 1), 3).predict(features[0]) == 1
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.networks import seeds as network_seeds
+from core import examine
 from core.arrays import softmax
 from core.cli import main
 from core.errors import InputError
@@ -13,7 +14,7 @@ from core.experiments.networks.edit_cases import choose_pairs, roll_on
 from core.experiments.networks.edit_result import ARMS
 from core.experiments.networks.editing import edit_at, edit_network, run_edits
 from core.experiments.networks.probe_pictures import map_units, play_walk, project_states
-from core.experiments.networks.probing import probe_table, run_probe
+from core.experiments.networks.probing import probe_table
 from core.experiments.networks.remedies import remedy_for, remedy_for_refusal
 from core.experiments.networks.settings import EditSettings, ProbeSettings, TrainSettings
 from core.experiments.networks.steering import steer
@@ -25,7 +26,7 @@ from core.experiments.networks.training import (
 )
 from core.io.loading import read_world
 from core.networks.loss import cross_entropy
-from core.networks.make_task import make_task
+from core.tasks.make_task import make_task
 from core.worlds.grid import DOWN, LEFT, UP, Grid
 from core.worlds.presets import preset
 from core.worlds.world import grid_world
@@ -99,11 +100,24 @@ def test_the_probe_follows_the_posterior_and_not_only_its_peak():
 
 def test_an_interval_is_as_wide_as_a_bootstrap_over_walks():
     found = trained("world-b")
-    reading, walks = run_probe(found, "trained", ProbeSettings()), scoring_walks(found.task, 0)
+    reading = probe_table(found, ProbeSettings()).readings["trained"]
+    walks = scoring_walks(found.task, 0)
     states = found.network.forward(found.task.inputs(walks.tokens)).activations[0, :, 1::2]
     by_walk = (reading.probe.predict(states) == walks.states).mean(axis=1)
     means = np.random.default_rng(0).choice(by_walk, (2000, len(by_walk))).mean(axis=1)
     assert np.allclose(reading.interval, np.quantile(means, [0.025, 0.975]), atol=0.001)
+
+
+@pytest.mark.parametrize("model", ["rnn", "transformer"])
+def test_probe_gives_the_verdict_that_the_report_does(model):
+    found = trained("world-a", model=model, steps=150)
+    report = examine(found.network, found.task, tests=["readable"])
+    assert probe_table(found, ProbeSettings()).finding.reason == report.readable.reason
+
+
+def test_an_edit_that_only_wipes_the_belief_is_not_said_to_hold():
+    done = edit_network(trained("world-b"), EditSettings())
+    assert done.arms["probe"].distance[0] > 0.9 and not done.lasts("probe")
 
 
 def test_the_map_emerges_in_training():
@@ -131,7 +145,7 @@ def test_an_edit_between_chosen_cells_works_on_colors():
     done = edit_network(trained("world-b"), EditSettings(source=(1, 0), target=(3, 4), roll=20))
     assert done.truth_before[6] == 1 and done.truth[0, 5] == 1  # from tile c to tile b
     assert len(done.truth) == 21 and done.arms["patch"].distance.max() < 0.06
-    assert done.works("mean_difference", slice(None)) and not done.works("random", slice(None))
+    assert done.lasts("mean_difference") and not done.lasts("random")
     assert done.arms["patch"].strangeness[0] < done.arms["random"].strangeness[0] / 2
 
 
@@ -223,7 +237,7 @@ def test_a_lock_is_learned_read_and_edited_by_the_names_of_its_states():
     assert found.learned and probe_table(found, ProbeSettings()).readings["trained"].accuracy > 0.95
     done = edit_network(found, EditSettings(source=first, target=last))
     assert done.summary()["cells"] == [[first, last]]
-    assert done.works("patch", 0) and not done.works("random", 0)
+    assert done.works("patch") and not done.works("random")
 
 
 def test_a_logs_names_may_look_like_cells_or_like_the_results_own_keys(tmp_path, capsys):

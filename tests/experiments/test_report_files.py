@@ -153,7 +153,7 @@ def test_a_yes_needs_the_tokens_and_the_best_layer_is_found():
     assert probed(FLAT).verdict == "unclear"
     layers = np.stack([RNG.standard_normal(HIDDEN.shape), HIDDEN, 0 * HIDDEN])
     found = probed({"activations": layers, "labels": STATES, "tokens": INPUTS})
-    assert (found.verdict, found.choices) == ("yes", {"layer": 2})
+    assert (found.verdict, found.choices["layers"]) == ("yes", [2])
 
 
 def test_labels_that_counting_gives_are_unclear():

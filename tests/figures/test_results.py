@@ -16,7 +16,11 @@ def result_types():
     for found in pkgutil.walk_packages(core.experiments.__path__, "core.experiments."):
         for thing in vars(importlib.import_module(found.name)).values():
             own = isinstance(thing, type) and thing.__module__ == found.name
-            if own and hasattr(thing, "table") and thing.__name__ != "Result":
+            if (
+                own
+                and hasattr(thing, "table")
+                and thing.__name__ not in ("Result", "Columns", "Reproduction")
+            ):
                 yield thing
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from core import ChessSettings, cli, run_llm_chess
-from core.evidence.edits import fit_ridge
+from core.evidence.probes import fit_ridge
 from core.experiments.language import chess_games
 from core.experiments.language.cities import read_places
 from core.language import games, held_out

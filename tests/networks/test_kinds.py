@@ -5,10 +5,10 @@ import pytest
 
 from core.arrays import softmax
 from core.networks.loss import cross_entropy
-from core.networks.make_task import make_task
 from core.networks.models import KINDS
 from core.networks.network import run
-from core.networks.tasks import sample_walks
+from core.tasks.make_task import make_task
+from core.tasks.task import sample_walks
 from core.worlds.presets import preset
 
 TASK = make_task(preset("world-b"))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core import InputError, load_world, make_task, sample_walks
-from core.networks.ceiling import bayes_filter
+from core.tasks.task import bayes_filter
 from core.worlds.world import labeled_log, log_world
 
 ROWS = [("b", "x", "a"), ("b", "y", "c"), ("a", "x", "b"), ("c", "z", "b"), ("c", "y", "a")]

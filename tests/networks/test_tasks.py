@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.io.loading import read_world
-from core.networks.ceiling import bayes_filter
 from core.networks.loss import cross_entropy, frequency_loss
-from core.networks.make_task import MAX_CELLS, make_task
-from core.networks.tasks import continue_walks, fresh_batches, sample_walks
+from core.tasks.make_task import MAX_CELLS, make_task
+from core.tasks.task import bayes_filter, fresh_batches, sample_walks
 from core.worlds.grid import DOWN, LEFT, RIGHT, UP, Grid
 from core.worlds.presets import open_grid, preset
 from core.worlds.world import grid_world
@@ -109,7 +108,7 @@ def test_world_b_is_read_before_the_color():
 @pytest.mark.parametrize("name", ["world-a", "world-b"])
 def test_a_filter_started_in_a_known_cell_never_loses_it(name):
     task, cells = make_task(preset(name)), np.arange(25)
-    walks = continue_walks(task, cells, 9, rng())
+    walks = task.walk(cells, 9, rng())
     assert np.array_equal(
         bayes_filter(task, walks.tokens, at=cells).beliefs, np.eye(25)[walks.states]
     )

@@ -7,8 +7,8 @@ from core.errors import InputError
 from core.io.loading import read_world
 from core.io.npz import MAX_BYTES, decode
 from core.io.weights_file import from_npz, read_weights, to_npz
-from core.networks.make_task import make_task
 from core.networks.models import KINDS
+from core.tasks.make_task import make_task
 from core.worlds.presets import preset
 
 TASK = make_task(preset("world-b"))

@@ -54,11 +54,11 @@ def test_steering_goes_into_the_link_and_a_wall_is_named_and_not_walked_into(
 def test_the_probe_lesson_lands_in_order(open_page):
     page = open_page("probe")
     assert list(page.drawn()) == ["Trained network", "Token counts", "Untrained network"]
-    assert page.drawn()["Token counts"] > 0.99 and "says little" in page.text
+    assert page.drawn()["Token counts"] > 0.99 and "proves nothing" in page.text
     assert "Readable: yes" not in page.text
     press(page, "Now World B")
     assert page.drawn()["Trained network"] > 0.8 > 0.3 > page.drawn()["Token counts"]
-    assert "close to the best possible" in page.text
+    assert "training is what put it there" in page.text
     assert len(open_page("probe", baselines="all").drawn()) == 6
 
 
@@ -155,5 +155,5 @@ def test_a_world_too_large_to_train_on_is_refused_without_new_work_on_each_run(
 ):
     page = open_page("train", world=encode_world(Grid(("." * 20,) * 15 + ("H" * 20,))))
     assert "300 cells to walk on" in page.messages
-    monkeypatch.setattr("core.networks.make_task.grid_world", None)
+    monkeypatch.setattr("core.tasks.make_task.grid_world", None)
     assert "300 cells to walk on" in page.run().messages

@@ -31,8 +31,8 @@ def test_it_opens_on_the_boards_and_the_comparison_that_decides(open_page):
     assert probed["discs"]["$frames"][1:-1] == game.readings["trained"][1:].tolist()
     assert not any(probed["discs"]["$frames"][0]) and "No move" in probed["caption"]["$frames"][0]
     bars = page.drawn(1)
-    assert bars["Trained network"] > bars["Move list"] + 0.1
-    assert f"reads {bars['Trained network']:.0%} right" in page.text
+    assert bars["Turned: trained"] > bars["Turned: move list"] + 0.1
+    assert f"reads {bars['Turned: trained']:.0%} right" in page.text
     assert page.ctx.settings.turn == othello.TYPICAL_TURN
     assert open_page("othello", v=1, games=30).ctx.settings.turn == 14
 

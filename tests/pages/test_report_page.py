@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Grid
 from core.evidence.estimates import Estimate
-from core.evidence.report.finding import Finding
+from core.evidence.verdicts import Finding
 from core.experiments.report.examine import TESTS, Report
 from core.experiments.report.training import History
 from core.io import npz

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from core import Report
+from core.evidence.verdicts import Finding
 from core.wording import percent
 from pages.ui.lessons.home.ending import standing
 from pages.ui.lessons.home.tour import judge_detours
-from pages.ui.lessons.language.findings import Finding, findings
+from pages.ui.lessons.language.findings import findings
 
 LEFT, RIGHT = 2, 3
 
@@ -74,7 +76,7 @@ def test_the_detours_moral_follows_the_scores(narrow, broad, words):
 
 @pytest.mark.parametrize(
     ("verdicts", "words"),
-    [("yes yes yes", "all three"), ("partly yes no", "pieces"), ("unclear unclear no", "none")],
+    [("yes yes yes", "all three"), ("unclear yes no", "pieces"), ("no no no", "none")],
 )
 def test_the_answer_follows_the_verdicts(verdicts, words):
-    assert words in standing([Finding("", verdict, "") for verdict in verdicts.split()])
+    assert words in standing(Report(*(Finding(verdict, "") for verdict in verdicts.split())))

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...evidence.estimates import Estimate
+from ...evidence.estimates import Estimate, exactly
+from ...evidence.verdicts import NEAR, at_least
 from ...runtime.progress import ProgressCallback, silent, stage
 from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
-from .scores import MAP_TESTS, MEASURES, PASS_MARK, Scores
+from .scores import MAP_TESTS, MEASURES, Scores
 from .scoring import run_coherence
 from .settings import CoherenceSettings, CoverageSettings
 
@@ -75,15 +76,25 @@ class CoverageResult(Drawable):
         shape = "falls" if changes[rise] < 0 else "dips" if fall[1] <= rise[1] else "peaks"
         return Trend(shape, (self.coverages[fall[0]], self.coverages[fall[1]]))
 
+    def _best(self, name: str) -> Floats:
+        """(C,): the ceiling's mean. Where there is none, that is 1."""
+        best = self.bounds.curve(name)[0] if name in WITH_CEILING else np.ones(len(self.scores))
+        return np.nan_to_num(best, nan=1)
+
     def of_ceiling(self, name: str) -> Floats:
-        """(C,): the mean as a share of the ceiling's, up to 1. Where there is none, that is 1."""
-        best = np.nan_to_num(self.bounds.curve(name)[0], nan=1) if name in WITH_CEILING else 1
-        return np.minimum(self.curve(name)[0] / np.maximum(best, 1e-9), 1)
+        """(C,): the mean as a share of the ceiling's, up to 1."""
+        return np.minimum(self.curve(name)[0] / np.maximum(self._best(name), 1e-9), 1)
 
     def passing(self, *names: str) -> list[float]:
-        """The coverages at which every one of these measures reaches the pass mark."""
-        lowest = np.min([self.of_ceiling(name) for name in names], axis=0)
-        return [c for c, score in zip(self.coverages, lowest, strict=True) if score >= PASS_MARK]
+        """The coverages at which every one of these measures is clearly past its pass mark."""
+
+        def passes(name: str, place: int) -> bool:
+            mean, error = np.nan_to_num(self.curve(name)[:2, place])
+            return (
+                at_least(Estimate(mean, error, 0), exactly(NEAR * self._best(name)[place])) == "yes"
+            )
+
+        return [c for n, c in enumerate(self.coverages) if all(passes(name, n) for name in names)]
 
     def hypotheses(self) -> dict[str, bool | None]:
         """Whether each prediction holds. None if no network predicts well enough to test it."""

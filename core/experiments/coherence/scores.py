@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ...evidence.detours import BelievedMap
-from ...evidence.estimates import Estimate
+from ...evidence.estimates import Estimate, exactly
+from ...evidence.verdicts import coherent_verdict
 from .settings import TELLING_RATE
 
-PASS_MARK = 0.9  # of the ceiling: the lab's own line between passing a test and failing it
 LEARNED = 0.09  # nats above the floor
 
 MEASURES = {
@@ -61,25 +61,17 @@ class Scores:
         return self.loss - self.floor <= LEARNED
 
     @property
-    def of_ceiling(self) -> dict[str, tuple[float, float]]:
-        """Each of VERDICT_TESTS that can be judged: its share of the ceiling, and that's margin."""
-        found = ((name, self.test(name), self.best(name)) for name in VERDICT_TESTS)
-        return {
-            name: (score.mean / best, score.margin / best)
-            for name, score, best in found
-            if best and score.mean is not None
-        }
-
-    @property
     def weakest(self) -> tuple[str, float]:
         """The test in which it is farthest below its ceiling, and its score there."""
-        shares = self.of_ceiling
-        name = min(shares, key=lambda name: shares[name][0], default="compression")
+        judged = [t for t in VERDICT_TESTS if self.best(t) and self.test(t).mean is not None]
+        name = min(
+            judged, key=lambda t: self.test(t).value / (self.best(t) or 1), default="compression"
+        )
         return name, self.test(name).value
 
     @property
     def verdict(self) -> str:
-        """Is it coherent? "no" if its weakest test is clearly below the pass mark, "yes" if every
-        test reaches that mark, and otherwise "unclear"."""
-        share, margin = self.of_ceiling.get(self.weakest[0], (0, 1))
-        return "yes" if share >= PASS_MARK else "no" if share + margin < PASS_MARK else "unclear"
+        """Is it coherent? By the rule of `examine`, with detours as one more test."""
+        best = self.ceiling.test if self.ceiling else lambda _: exactly(1)
+        scores = {name: {"model": self.test(name), "ceiling": best(name)} for name in VERDICT_TESTS}
+        return coherent_verdict(scores, VERDICT_TESTS).verdict

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, stream
-from ...evidence.edits import fit_ridge
+from ...evidence.probes import fit_ridge
 from ...language.geography import Cities, Texts, kilometers, largest_cities, to_degrees
 from ...language.held_out import (
     PENALTIES,

@@ -33,6 +33,7 @@ HELD_OUT = 1 / 3
 TUNING_CITIES = 20
 FAR_KM = 5_000
 EDITS = ("none", "probe_step", *DIRECTIONS)
+SCORED = (*EDITS, "elsewhere")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +57,17 @@ class CityEdits(Drawable):
         return self.homes if edit == "none" else self.step_answers
 
     def km_to_target(self, edit: str, size: int | None = None) -> Floats:
-        """(N,) from the country that the model names."""
+        """(N,) from the country that the model names.
+
+        "elsewhere" is the fair control: a push along the map, but toward another target. Any push
+        makes a model forget the home country, and a random one of this size hardly does.
+        """
         places = self.steering.places
+        if edit == "elsewhere":  # the mean over every target that could have been drawn
+            from_home = kilometers(places[self.homes, None], places)  # (N, C)
+            others = from_home >= np.minimum(FAR_KM, from_home.max(axis=1, keepdims=True))
+            missed = kilometers(places[self.named("map_direction", size), None], places)
+            return (missed * others).sum(axis=1) / others.sum(axis=1)
         return kilometers(places[self.named(edit, size)], places[self.targets])
 
     def km_error(self, edit: str, size: int | None = None) -> float:
@@ -75,8 +85,8 @@ class CityEdits(Drawable):
             "size": self.size,
             "probe_step_size": self.step_size,
             "stream_size": self.stream_size,
-            "km_to_target": {edit: float(self.km_to_target(edit).mean()) for edit in EDITS},
-            "km_error": {edit: self.km_error(edit) for edit in EDITS},
+            "km_to_target": {edit: float(self.km_to_target(edit).mean()) for edit in SCORED},
+            "km_error": {edit: self.km_error(edit) for edit in SCORED},
             "names_target": {e: float(np.mean(self.named(e) == self.targets)) for e in EDITS},
             "names_home": {e: float(np.mean(self.named(e) == self.homes)) for e in EDITS},
         }

@@ -1,42 +1,36 @@
-"""What a recording says of each test: yes, partly, unclear or no.
+"""What a recording says of each test, by the rule of `examine`."""
 
-A score must first stand clear of its control, by the 95% margin of their difference. It is
-then a yes if it reaches the mark that `examine` sets, and partly if it falls short of that.
-"""
-
-import numpy as np
-
-from ...evidence.estimates import Estimate
-from ...evidence.report.readable import NEAR
-from ...evidence.report.used import WORKS
-from .cities import BASELINES
+from ...evidence.estimates import Estimate, exactly, mean_of
+from ...evidence.verdicts import coherent_verdict, readable_verdict, used_verdict
+from ...wording import km
+from ..report.examine import Report
 from .recordings import Recording
 
 PUBLISHED_R2 = 0.911  # Gurnee and Tegmark (2023): Llama-2-70B, a linear probe, places of the world
 PUBLISHED_LEGAL = 0.998  # Karvonen (2024): 50 million parameters, trained on chess games alone
 
 
-def verdicts(recording: Recording) -> dict[str, str]:
+def verdicts(recording: Recording) -> Report:
     cities, edits, chess = recording.cities, recording.edits, recording.chess
 
     r2, error = (cities.by_source(values, "countries") for values in (cities.r2, cities.r2_error))
-    readable = all(_clear(r2["model"] - r2[b], error["model"], error[b]) for b in BASELINES)
+    read = {source: Estimate(r2[source], error[source], len(cities.cities.names)) for source in r2}
 
     # The map's own direction, since a mean difference carries all else about a country too.
-    aimed, control = (edits.km_to_target(e).mean() for e in ("map_direction", "random"))
-    used = _clear(control - aimed, edits.km_error("map_direction"), edits.km_error("random"))
+    arms = {"model": "map_direction", "none": "none", "elsewhere": "elsewhere"}
+    left = {role: mean_of(edits.km_to_target(edit)) for role, edit in arms.items()}
 
-    scores: list[Estimate] = [chess.legal("random"), chess.compression(), chess.distinction()]
-    return {
-        "readable": _graded(r2["model"] >= NEAR) if readable else "unclear",
-        "used": _graded(aimed <= WORKS * control) if used else "unclear",
-        "coherent": "yes" if all((s.mean or 0) >= NEAR for s in scores) else "no",
-    }
+    def played(blind: bool) -> dict[str, Estimate]:
+        return {
+            "legal_moves": chess.legal("random", blind=blind),
+            "compression": chess.compression(blind),
+            "distinction": chess.distinction(blind),
+        }
 
-
-def _clear(gap: float, *errors: float) -> bool:
-    return gap > 1.96 * np.linalg.norm(errors)
-
-
-def _graded(in_full: bool) -> str:
-    return "yes" if in_full else "partly"
+    own, blind = played(False), played(True)
+    scores = {m: {"model": own[m], "blind": blind[m], "ceiling": exactly(1)} for m in own}
+    return Report(
+        readable_verdict({"r2": read}, "r2"),
+        used_verdict({"distance": left}, show=km),
+        coherent_verdict(scores, tuple(scores), baseline=("blind", "Ignoring the board")),
+    )

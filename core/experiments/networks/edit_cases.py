@@ -7,9 +7,10 @@ from scipy.sparse import csgraph
 
 from ...arrays import Floats, Ints
 from ...errors import InputError, quoted
-from ...evidence.branches import SURE
+from ...evidence.observed import SURE
 from ...networks.loss import total_variation
-from ...networks.tasks import Sequences, Task, continue_walks
+from ...tasks.task import Sequences
+from ...tasks.walks import WalkTask
 from ...worlds.grid import WALL, Cell, Grid
 from .places import noun, state_at
 
@@ -28,7 +29,7 @@ class Visits:
 
 
 def choose_pairs(
-    task: Task, source: Cell | str | None, target: Cell | str | None
+    task: WalkTask, source: Cell | str | None, target: Cell | str | None
 ) -> list[tuple[int, int]]:
     """(true cell, cell to believe in) as states. A cell left as None is chosen to be telling."""
     world, visits = task.world, task.occupancy.mean(axis=0)
@@ -53,12 +54,18 @@ def choose_pairs(
     return [(int(sources[row]), int(targets[column]))]
 
 
-def _is_open_room(task: Task, grid: Grid) -> bool:
+def _is_open_room(task: WalkTask, grid: Grid) -> bool:
     plain = task.kind == "moves" and not grid.wrap and WALL not in "".join(grid.rows)
     return plain and grid.shape[0] > 2 and grid.shape[1] > 1
 
 
-def visits_to(task: Task, state: int, walks: Sequences, certainty: Floats, last: int) -> Visits:
+def certainties(task: WalkTask, walks: Sequences) -> Floats:
+    """(N, R): the filter's belief in the true state."""
+    beliefs = task.follow(walks.tokens).beliefs
+    return np.take_along_axis(beliefs, walks.states[..., None], axis=-1)[..., 0]
+
+
+def visits_to(task: WalkTask, state: int, walks: Sequences, certainty: Floats, last: int) -> Visits:
     """The reads up to `last` where the tokens reveal this cell, or else come closest to it."""
     walk, read = np.nonzero(walks.states[:, : last + 1] == state)
     if len(walk) < FEWEST_VISITS:
@@ -77,7 +84,9 @@ def nearest_in_time(reads: Ints, donors: Visits, rng: np.random.Generator) -> In
     return (gaps + rng.random(gaps.shape)).argmin(axis=1)
 
 
-def roll_on(task: Task, sources: Ints, targets: Ints, steps: int, rng: np.random.Generator) -> Ints:
+def roll_on(
+    task: WalkTask, sources: Ints, targets: Ints, steps: int, rng: np.random.Generator
+) -> Ints:
     """Tokens (N, T) of walks that go on in the edited world, for `steps` reads after this one.
 
     The first move is legal in both cells if any is, so that it does not give the edit away.
@@ -85,4 +94,4 @@ def roll_on(task: Task, sources: Ints, targets: Ints, steps: int, rng: np.random
     shared = task.policy[targets] * (task.policy[sources] > 0)
     first = np.where(shared.any(axis=1, keepdims=True), shared, task.policy[targets])
     first = first / first.sum(axis=1, keepdims=True)
-    return continue_walks(task, targets, steps + 1, rng, first).tokens
+    return task.walk(targets, steps + 1, rng, first).tokens

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...evidence.estimates import Estimate
-from ...evidence.report.used import FAILS, WORKS
-from ...networks.tasks import Task
+from ...evidence.estimates import Estimate, by_group
+from ...evidence.verdicts import LASTS, WORKS, Scores, lasts, leaves
+from ...tasks.walks import WalkTask
 from ..experiment import Drawable, Table
 
 DIRECTIONS = ("probe", "mean_difference")  # a patch replaces everything, so it singles out nothing
@@ -24,31 +24,30 @@ ARMS = {
 
 @dataclass(frozen=True, eq=False)
 class Arm:
-    """Means over the cases. Step 0 is the edited read, and step n comes n moves later."""
+    """Step 0 is the edited read, and step n comes n moves later."""
 
-    predicted: Floats  # (steps + 1, V)
-    distances: tuple[Estimate, ...]  # total variation from the edited world's truth, over walks
+    predicted: Floats  # (steps + 1, V) the mean over the cases
+    by_case: Floats  # (N, steps + 1) total variation from the edited world's truth
+    walk: Ints  # (N,) cases from one walk are not independent
     strangeness: Floats  # (steps + 1,) the last layer's distance to its nearest usual state
 
     @property
     def distance(self) -> Floats:
-        return np.array([estimate.mean for estimate in self.distances])
+        return self.by_case.mean(axis=0)
 
-    @property
-    def margin(self) -> Floats:
-        return np.array([estimate.margin for estimate in self.distances])
+    def over(self, steps: int | Ints) -> Estimate:
+        return by_group(self.by_case[:, np.atleast_1d(steps)].mean(axis=1), self.walk)
 
 
 @dataclass(frozen=True, eq=False)
 class EditResult(Drawable):
-    task: Task
+    task: WalkTask
     pairs: list[tuple[int, int]]  # (true state, state to believe in)
     arms: dict[str, Arm]
     truth: Floats  # (steps + 1, V) in the edited world
     truth_before: Floats  # (V,) in the true cell
     layers: tuple[int, ...]  # those edited, from 1
     positions: str  # a key of POSITIONS
-    cases: int
     certainty: float  # the filter's mean belief in the true cell, when the edit is made
 
     @property
@@ -62,32 +61,26 @@ class EditResult(Drawable):
         """The steps after the edit at which the unedited network leaves something to put right."""
         return 1 + np.flatnonzero(self.arms["none"].distance[1:] >= ALIKE)
 
-    def share_left(self, arm: str, steps: int | slice | Ints) -> float:
-        """An edit's distance, as a share of the lesser of the two controls'."""
-        left = {name: self.arms[name].distance[steps].mean() for name in (arm, "none", "random")}
-        control = min(left["none"], left["random"])
-        return float(left[arm] / control) if control else np.inf
+    @property
+    def cases(self) -> int:
+        return len(self.arms["none"].walk)
 
-    def works(self, arm: str, steps: int | slice | Ints) -> bool:
-        """Whether an edit more than halves the distance left by both controls."""
-        return self.share_left(arm, steps) < FAILS
+    def scores(self, arm: str) -> Scores:
+        """One edit beside its controls, at the telling step and at the later ones."""
+        names = {"model": arm, "none": "none", "random": "random"}
+        when = {"distance": np.array([self.telling_step]), "distance_later": self.later_steps}
+        return {
+            measure: {role: self.arms[name].over(steps) for role, name in names.items()}
+            for measure, steps in when.items()
+            if len(steps)
+        }
+
+    def works(self, arm: str, share: float = WORKS) -> bool:
+        return leaves(self.scores(arm)["distance"], share) == "yes"
 
     def lasts(self, arm: str) -> bool:
-        return bool(len(self.later_steps)) and self.works(arm, self.later_steps)
-
-    def steers(self, arm: str) -> bool:
-        """By the marks of `examine`: it takes away most of the distance, or half and lasts."""
-        step = self.telling_step
-        return self.share_left(arm, step) <= WORKS or (self.works(arm, step) and self.lasts(arm))
-
-    @property
-    def verdict(self) -> str:
-        """Whether an edit along one direction shows the state to be used."""
-        if self.arms["none"].distance.max() < ALIKE:
-            return "untested"
-        if any(map(self.steers, DIRECTIONS)):
-            return "yes"
-        return "unclear" if any(self.works(arm, self.telling_step) for arm in DIRECTIONS) else "no"
+        """It works at once, and later moves follow it too."""
+        return self.works(arm, LASTS) and lasts(*self.scores(arm).values())
 
     @property
     def _columns(self) -> tuple[str, ...]:

@@ -5,24 +5,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, softmax, stream
-from ...evidence.branches import Branches, branch, certainties
-from ...evidence.edits import (
-    fit_ridge,
-    nearest_neighbor_distance,
-    probe_shift,
-    random_shift,
-    run_shifted,
-)
-from ...evidence.estimates import ratio_of
-from ...networks.loss import total_variation
-from ...networks.make_task import make_task
-from ...networks.readout import activations, chunks
-from ...networks.tasks import Sequences, Task
+from ...arrays import Bools, Floats, Ints, stream
+from ...evidence.edit_cases import Branches, branch
+from ...evidence.edit_trials import Trial
+from ...evidence.edits import nearest_neighbor_distance, probe_shift, random_shift
+from ...evidence.probes import fit_ridge
+from ...networks.readout import activations, outputs
 from ...runtime.progress import ProgressCallback, silent
+from ...tasks.make_task import make_task
+from ...tasks.task import Sequences
+from ...tasks.walks import WalkTask
 from ...worlds.world import World
 from ..experiment import Experiment
-from .edit_cases import ENOUGH_VISITS, MOST_CASES, choose_pairs, nearest_in_time, roll_on, visits_to
+from .edit_cases import (
+    ENOUGH_VISITS,
+    MOST_CASES,
+    certainties,
+    choose_pairs,
+    nearest_in_time,
+    roll_on,
+    visits_to,
+)
 from .edit_result import ARMS, Arm, EditResult
 from .settings import EditSettings
 from .training import TrainingRun, fitting_walks, run_training, scoring_walks
@@ -64,27 +67,22 @@ def edit_at(
     usual = activations(network, task, reference.tokens)  # (L, N, R, H)
     report(0.1)
 
-    parts = list(chunks(len(cases.inputs), MOST_CASES if kind.recurrent else 50))
-    clean = np.hstack([network.forward(cases.inputs[part]).activations for part in parts])
+    clean = np.hstack([output.activations for _, output in outputs(network, cases.inputs)])
     states = clean[:, np.arange(len(cases.inputs)), cases.reads[:, 0]]  # (L, N, H)
     shifts = _shifts(trained, pairs, cases, states, reference, usual, settings.ridge)
     every = range(kind.layers)
     layers = {"all": every, "first": every[:1], "last": every[-1:]}[settings.layers]
     positions = "now" if kind.recurrent else settings.positions
-    where = np.isin(every, layers)[:, None, None] & _touched(task, cases, positions)
+    trial = Trial(network, cases, clean, _touched(task, cases, positions))
     sample = np.vstack(list(usual[-1, :250]))
 
     def arm(shift: Floats, done: float) -> Arm:
-        logits, visited = [], []
-        for part in parts:
-            report(0.2 + 0.8 * done)
-            output = run_shifted(
-                network, cases.inputs[part], clean[:, part], shift[:, part], where[:, part]
-            )
-            at_reads = np.arange(len(output.logits))[:, None], cases.reads[part]
-            logits.append(output.logits[at_reads])
-            visited.append(output.activations[-1][at_reads])
-        return _score(softmax(np.vstack(logits).astype(float)), np.vstack(visited), cases, sample)
+        report(0.2 + 0.8 * done)
+        chances, visited = trial.outcome(shift, layers)
+        nearest = [nearest_neighbor_distance(step, sample) for step in visited[:100].swapaxes(0, 1)]
+        return Arm(
+            chances.mean(axis=0), trial.distances(chances), cases.walk, np.mean(nearest, axis=1)
+        )
 
     unedited, results = arm(shifts.pop("none"), 0), dict[float, EditResult]()
     for strength in strengths:
@@ -98,23 +96,13 @@ def edit_at(
             truth_before=task.emission[np.array(pairs)[cases.pair, 0]].mean(axis=0),
             layers=tuple(layer + 1 for layer in layers),
             positions=positions,
-            cases=len(cases.inputs),
             certainty=float(cases.certainty.mean()),
         )
     return results
 
 
-def _score(predicted: Floats, visited: Floats, cases: _Cases, usual: Floats) -> Arm:
-    """From each case's chances (N, steps + 1, V) and last-layer activations (N, steps + 1, H)."""
-    distance = total_variation(predicted, cases.truth)
-    tries = np.bincount(cases.walk)  # cases from one walk are not independent
-    distances = tuple(ratio_of(np.bincount(cases.walk, step), tries) for step in distance.T)
-    nearest = [nearest_neighbor_distance(step, usual) for step in visited[:100].swapaxes(0, 1)]
-    return Arm(predicted.mean(axis=0), distances, np.mean(nearest, axis=1))
-
-
 def _cases(
-    task: Task, pairs: list[tuple[int, int]], steps: int, bounded: bool, seed: int
+    task: WalkTask, pairs: list[tuple[int, int]], steps: int, bounded: bool, seed: int
 ) -> _Cases:
     walks, rng = scoring_walks(task, seed), stream(seed, "edit cases")
     sources, targets = np.array(pairs).T
@@ -179,7 +167,7 @@ def _code(world: World, pairs: list[tuple[int, int]]) -> Floats:
     return world.cells[:, (before != after).any(axis=0)].astype(float)
 
 
-def _touched(task: Task, cases: _Cases, positions: str) -> Bools:
+def _touched(task: WalkTask, cases: _Cases, positions: str) -> Bools:
     """(N, T): the reads that get the shift."""
     position = np.arange(cases.inputs.shape[1])
     compare = {"now": np.equal, "past": np.less_equal, "onward": np.greater_equal}[positions]

@@ -7,16 +7,23 @@ from scipy import sparse
 from scipy.linalg import orthogonal_procrustes
 
 from ...arrays import Floats, Ints
-from ...evidence.edits import fit_ridge
-from ...networks.ceiling import bayes_filter
+from ...evidence.probes import fit_ridge
 from ...networks.loss import total_variation
+from ...networks.network import Network
+from ...networks.readout import activations
 from ...runtime.progress import ProgressCallback, silent
 from ...worlds.layout import positions, unit_square
-from .probing import ProbeResult, ProbeScore, features_of, run_probe
+from .probing import ProbeResult, ProbeScore, observed, score_probe
 from .settings import ProbeSettings
 from .training import TrainingRun, fitting_walks, scoring_walks
 
 N_POINTS = 500
+
+
+def _layer(trained: TrainingRun, network: Network, tokens: Ints, number: int | None) -> Floats:
+    """(N, R, H): the output of the layer with this number, from 1."""
+    index = trained.layer(number)
+    return activations(network, trained.task, tokens, slice(index, index + 1))[0]
 
 
 def probe_checkpoints(
@@ -24,9 +31,11 @@ def probe_checkpoints(
 ) -> dict[int, ProbeScore]:
     """A new probe at each checkpoint, by step."""
     scores: dict[int, ProbeScore] = {}
-    for step in trained.checkpoints:
+    for step, network in trained.checkpoints.items():
         report(len(scores) / len(trained.checkpoints))
-        scores[step] = run_probe(trained.at(step), "trained", settings)
+        seen = observed(trained, network)
+        known, unseen = (each.layers[trained.layer(settings.layer)] for each in seen)
+        scores[step] = score_probe(*seen, known, unseen, settings, trained.settings.seed)
     return scores
 
 
@@ -44,8 +53,8 @@ def play_walk(result: ProbeResult, layer: int | None, number: int) -> Playback:
     trained, task, probe = result.trained, result.trained.task, result.readings["trained"].probe
     assert probe is not None
     walk = scoring_walks(task, trained.settings.seed)[number - 1 : number]
-    beliefs = probe.probabilities(features_of(trained, "trained", walk.tokens, layer))[0]
-    posterior = bayes_filter(task, walk.tokens).beliefs[0]
+    beliefs = probe.probabilities(_layer(trained, trained.network, walk.tokens, layer))[0]
+    posterior = task.follow(walk.tokens).beliefs[0]
     tokens = tuple(task.tokens[token] for token in walk.tokens[0])
     return Playback(tokens, walk.states[0], beliefs, posterior, total_variation(beliefs, posterior))
 
@@ -79,10 +88,10 @@ def project_states(
 
     principal: list[Floats] = []
     fitted: list[Floats] = []
-    for step in trained.checkpoints:
+    for network in trained.checkpoints.values():
         report(len(fitted) / len(trained.checkpoints))
         basis, shown = (
-            np.vstack(list(features_of(trained.at(step), "trained", walks.tokens, layer)[:, late]))
+            np.vstack(list(_layer(trained, network, walks.tokens, layer)[:, late]))
             for walks in (fitting, scoring)
         )
         shown = shown - shown.mean(axis=0)
@@ -129,9 +138,9 @@ def map_units(
     rows = np.arange(len(states))
     averaging = sparse.csr_array((1 / visits[states], (states, rows)), (len(visits), len(rows)))
     frames: list[Floats] = []
-    for step in trained.checkpoints:
+    for network in trained.checkpoints.values():
         report(len(frames) / len(trained.checkpoints))
-        units = features_of(trained.at(step), "trained", walks.tokens, layer).reshape(len(rows), -1)
+        units = _layer(trained, network, walks.tokens, layer).reshape(len(rows), -1)
         spread = np.maximum(units.std(axis=0, dtype=float), 1e-6)
         frames.append((averaging @ ((units - units.mean(axis=0, dtype=float)) / spread)).T)
     means = np.array(frames)

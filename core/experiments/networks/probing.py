@@ -1,17 +1,20 @@
 """Is the cell readable? A probe on the network, beside the same probe on things that are not it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from ...arrays import Floats, Ints, stream
-from ...evidence.estimates import Estimate, mean_of
-from ...evidence.features import recent_tokens, token_counts
-from ...evidence.probes import Probe, constant_probe, fit_linear_probe, fit_mlp_probe
-from ...evidence.report.readable import BASELINES, judge
-from ...networks.ceiling import bayes_filter
+import numpy as np
+
+from ...arrays import Floats, stream
+from ...evidence.estimates import Estimate, by_group
+from ...evidence.observed import Observed, observe
+from ...evidence.probe_tuning import Reader, numbered_labels
+from ...evidence.probes import NEVER, Probe, fit_probe
+from ...evidence.readable import examples, fit_readers, readable
+from ...evidence.verdicts import BASELINES, Finding
 from ...networks.loss import total_variation
-from ...networks.readout import activations
-from ...runtime.progress import ProgressCallback, silent
+from ...networks.network import Network
+from ...runtime.progress import ProgressCallback, silent, stage
 from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
 from .settings import ProbeSettings
@@ -31,15 +34,10 @@ FEATURES = {
 class ProbeScore:
     """How well the cell was read on the scoring walks."""
 
-    by_walk: Floats  # (N,) accuracy
+    estimate: Estimate  # of accuracy
     by_move: Floats  # (R,) accuracy
     distance: Floats  # (R,) mean total variation from the Bayes posterior
     probe: Probe | None  # None for the filter
-
-    @property
-    def estimate(self) -> Estimate:
-        """Over walks, since the reads of one walk are not independent."""
-        return mean_of(self.by_walk)
 
     @property
     def accuracy(self) -> float:
@@ -56,18 +54,13 @@ class ProbeResult(Drawable):
     readings: dict[str, ProbeScore]  # by the keys of FEATURES, and "ceiling"
     layers: tuple[ProbeScore, ...]  # the trained network's, from the first layer up
     untrained_layers: tuple[ProbeScore, ...]
+    finding: Finding  # the one that `examine` gives
 
     @property
     def rival(self) -> str:
         """The baseline that scores best."""
         tried = (name for name in BASELINES if name in self.readings)
         return max(tried, key=lambda name: self.readings[name].accuracy)
-
-    @property
-    def verdict(self) -> str:
-        """Yes, no or unclear, by the same rule as `examine`."""
-        by_walk = {name: score.by_walk for name, score in self.readings.items()}
-        return judge(by_walk | {"model": by_walk["trained"]})[0]
 
     def summary(self) -> dict[str, Any]:
         readings = self.readings
@@ -77,6 +70,7 @@ class ProbeResult(Drawable):
             "interval": {name: list(reading.interval) for name, reading in readings.items()},
             "by_move": {name: reading.by_move.tolist() for name, reading in readings.items()},
             "by_layer": [reading.accuracy for reading in self.layers],
+            "readable": self.finding.verdict,
             "distance_to_posterior": float(readings["trained"].distance.mean()),
         }
 
@@ -103,69 +97,79 @@ def probe_table(
     trained: TrainingRun, settings: ProbeSettings, report: ProgressCallback = silent
 ) -> ProbeResult:
     """The same probe on each of FEATURES, and on each layer."""
-    readings = {}
-    for done, name in enumerate(FEATURES):
-        report(done / len(FEATURES))
-        readings[name] = run_probe(trained, name, settings)
+    task, seed = trained.task, trained.settings.seed
+    seen, before = observed(trained, trained.network), observed(trained, trained.checkpoints[0])
+    fitting, scoring = map(examples, (task, task), seen, before)
+    readers = fit_readers(fitting, scoring, seed, stage(report, 0, 2))
 
     def by_layer(name: str) -> tuple[ProbeScore, ...]:
+        report(0.5)
+        pairs = zip(fitting.features[name], scoring.features[name], strict=True)
         return tuple(
-            readings[name]
-            if layer == trained.layer(settings.layer)
-            else run_probe(trained, name, replace(settings, layer=layer + 1))
-            for layer in range(trained.kind.layers)
+            score_probe(*seen, *pair, settings, seed, readers[name], layer)
+            for layer, pair in enumerate(pairs)
         )
 
-    readings["ceiling"] = ceiling(trained)
-    return ProbeResult(trained, readings, by_layer("trained"), by_layer("untrained"))
-
-
-def run_probe(trained: TrainingRun, name: str, settings: ProbeSettings) -> ProbeScore:
-    """Sample walks, take the features called `name`, fit a probe, and score it on other walks."""
-    task, seed = trained.task, trained.settings.seed
-    fitting, scoring = fitting_walks(task, seed), scoring_walks(task, seed)
-
-    labels, rng = fitting.states.ravel(), stream(seed, "probe")
-    features = features_of(trained, name, fitting.tokens, settings.layer).reshape(len(labels), -1)
-    if name == "shuffled":
-        labels = rng.permutation(labels)
-
-    n_states = task.world.n_states
-    if name == "majority":
-        probe = constant_probe(features.shape[1], labels, n_states)
-    elif settings.probe == "mlp":
-        probe = fit_mlp_probe(features, labels, n_states, rng)
-    else:
-        probe = fit_linear_probe(features, labels, n_states, iterations=12 + n_states // 10)
-
-    beliefs = probe.probabilities(features_of(trained, name, scoring.tokens, settings.layer))
-    posterior = bayes_filter(task, scoring.tokens).beliefs
-    return _score(beliefs, scoring.states, total_variation(beliefs, posterior), probe)
-
-
-def features_of(trained: TrainingRun, name: str, tokens: Ints, layer: int | None = None) -> Floats:
-    """(N, R, F): what the probe is given at each read of `tokens` (N, T). `layer` counts from 1."""
-    task = trained.task
-    if name in ("trained", "untrained", "shuffled"):
-        network = trained.checkpoints[0] if name == "untrained" else trained.network
-        index = trained.layer(layer)
-        return activations(network, task, tokens, slice(index, index + 1))[0]
-    summarize = recent_tokens if name == "last3" else token_counts
-    return summarize(task.inputs(tokens), len(task.tokens))[:, task.reads]
-
-
-def ceiling(trained: TrainingRun) -> ProbeScore:
-    """The filter's own best guess. Its `distance` is that of betting everything on that guess."""
-    walks = scoring_walks(trained.task, trained.settings.seed)
-    posterior = bayes_filter(trained.task, walks.tokens).beliefs
-    return _score(posterior, walks.states, 1 - posterior.max(axis=-1), None)
-
-
-def _score(beliefs: Floats, states: Ints, distances: Floats, probe: Probe | None) -> ProbeScore:
-    hits = beliefs.argmax(axis=-1) == states  # (N, R)
-    return ProbeScore(
-        hits.mean(axis=1), hits.mean(axis=0), distances.mean(axis=0, dtype=float), probe
+    layers, untrained, at = by_layer("model"), by_layer("untrained"), trained.layer(settings.layer)
+    shuffled = stream(seed, "shuffled labels").permutation(seen[0].layers[at])
+    shares = np.bincount(seen[0].states, minlength=task.n_states) / len(seen[0].states)
+    readings = {
+        "trained": layers[at],
+        "counts": by_layer("counts")[0],
+        "untrained": untrained[at],
+        "last3": by_layer("last3")[0],
+        "shuffled": score_probe(*seen, shuffled, seen[1].layers[at], settings, seed),
+        "majority": _score(seen[1], np.broadcast_to(shares, seen[1].beliefs.shape)),
+        "ceiling": _score(seen[1], np.eye(task.n_states, dtype="f4")[seen[1].beliefs.argmax(1)]),
+    }
+    return ProbeResult(
+        trained, readings, layers, untrained, readable(fitting, scoring, readers, seed)
     )
+
+
+def observed(trained: TrainingRun, network: Network) -> tuple[Observed, Observed]:
+    """On the walks that `examine` fits on, and on those that it scores on."""
+    task, settings = trained.task, trained.settings
+    width = trained.kind.layers * (settings.hidden or 0)
+    fitting, scoring = fitting_walks(task, settings.seed), scoring_walks(task, settings.seed)
+    return observe(network, task, fitting, width), observe(network, task, scoring, width)
+
+
+def score_probe(
+    fitting: Observed,
+    scoring: Observed,
+    known: Floats,
+    unseen: Floats,
+    settings: ProbeSettings,
+    seed: int,
+    fitted: Reader | None = None,
+    layer: int = 0,
+) -> ProbeScore:
+    """Fit a probe on the features `known`, unless it is the one `fitted`, and score it `unseen`."""
+    kinds, labels, _ = numbered_labels(fitting.labels, scoring.labels)
+    rng = stream(seed, "probe")
+    if settings.probe == "mlp":
+        probe = fit_probe(known, labels, len(kinds), rng, units=128, steps=400)
+    elif fitted and fitted.layers == (layer,) and known.shape[1] == len(fitted.probe.weights):
+        probe = fitted.probe
+    else:
+        probe = fit_probe(
+            known, labels, len(kinds), rng, penalty=fitted.penalty if fitted else 1e-3
+        )
+    # Its scores are spread out over all the states, of which some may never have been seen.
+    spread = np.eye(scoring.beliefs.shape[1], dtype="f4")[kinds]
+    bias = np.where(spread.any(axis=0), probe.bias[:, 0] @ spread, NEVER)
+    probe = Probe(probe.weights @ spread, bias, probe.hidden)
+    return _score(scoring, probe.probabilities(unseen), probe)
+
+
+def _score(scoring: Observed, beliefs: Floats, probe: Probe | None = None) -> ProbeScore:
+    hits, reads = beliefs.argmax(axis=1) == scoring.states, np.bincount(scoring.read)
+    by_move, distance = (
+        np.bincount(scoring.read, each) / reads
+        for each in (hits, total_variation(beliefs, scoring.beliefs))
+    )
+    return ProbeScore(by_group(hits, scoring.walk), by_move, distance, probe)
 
 
 PROBE = Experiment(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import stream
 from ...errors import InputError
-from ...networks.make_task import make_task
+from ...tasks.make_task import make_task
 from ...worlds.grid import COLORS, FLOOR, Grid
 from ...worlds.world import World, grid_world
 from .settings import MOST_STEPS

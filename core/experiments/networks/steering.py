@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, softmax, stream
-from ...networks.ceiling import bayes_filter
 from .training import TrainingRun
 
 
@@ -45,7 +44,7 @@ def steer(trained: TrainingRun, moves: tuple[int, ...]) -> Steered:
     if task.color is not None and not tokens:  # before the first read, any move may come
         truth = np.append(task.policy[0], np.zeros(len(task.tokens) - task.policy.shape[1]))
     else:
-        truth = bayes_filter(task, walk).predictions[0, -1]
+        truth = task.follow(walk).predictions[0, -1]
     predicted = softmax(trained.network.forward(task.inputs(walk)).logits[0, -1])
     names = tuple(task.tokens[token] for token in tokens)
     made, full = tuple(tokens[:: task.stride]), bool(len(trail) > task.move_numbers[-1])

@@ -1,21 +1,21 @@
 """Can a network learn the task? Train one, and watch its loss fall toward the exact floor."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats, stream
-from ...networks.ceiling import bayes_filter
 from ...networks.kind import ModelKind
 from ...networks.loss import cross_entropy, frequency_loss
-from ...networks.make_task import make_task
 from ...networks.models import KINDS
 from ...networks.network import Network
 from ...networks.readout import predictions
-from ...networks.tasks import Sequences, Task, fresh_batches, sample_walks
 from ...networks.training import train
 from ...runtime.progress import ProgressCallback, silent
+from ...tasks.make_task import make_task
+from ...tasks.task import Sequences, Task, fresh_batches
+from ...tasks.walks import WalkTask
 from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
 from .settings import N_WALKS, TrainSettings, WalkSettings
@@ -38,12 +38,12 @@ def training_settings(world: World, settings: TrainSettings) -> TrainSettings:
 
 def fitting_walks(task: Task, seed: int) -> Sequences:
     """What probes and edit directions are fitted on. Training draws other walks."""
-    return sample_walks(task, N_WALKS, stream(seed, "fitting walks"))
+    return task.sample(N_WALKS, stream(seed, "fitting walks"))
 
 
 def scoring_walks(task: Task, seed: int) -> Sequences:
     """What every loss, floor, accuracy and ceiling is measured on."""
-    return sample_walks(task, N_WALKS, stream(seed, "scoring walks"))
+    return task.sample(N_WALKS, stream(seed, "scoring walks"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class LossCurve:
 
 @dataclass(frozen=True, eq=False)
 class TrainingRun(Drawable):
-    task: Task
+    task: WalkTask
     settings: TrainSettings  # with no auto left
     curve: LossCurve
     checkpoints: dict[int, Network]  # by step, from 0 to the last
@@ -90,10 +90,6 @@ class TrainingRun(Drawable):
         """The index of the layer with this number, from 1. None, or too many, is the last."""
         return min(number or self.kind.layers, self.kind.layers) - 1
 
-    def at(self, step: int) -> "TrainingRun":
-        """The same run, with the network of an earlier checkpoint. Its curve stays whole."""
-        return replace(self, checkpoints={0: self.checkpoints[0], step: self.checkpoints[step]})
-
     def summary(self) -> dict[str, Any]:
         return {
             **{name: getattr(self.settings, name) for name in ("task", "model", "hidden", "steps")},
@@ -117,7 +113,7 @@ def run_training(
     assert settings.hidden and settings.steps
     task, kind = make_task(world, settings.task), KINDS[settings.model]
     tokens = scoring_walks(task, settings.seed).tokens
-    targets, truth = tokens[:, task.reads], bayes_filter(task, tokens).predictions
+    targets, truth = tokens[:, task.reads], task.follow(tokens).predictions
     curve = LossCurve([], [], cross_entropy(truth, targets), frequency_loss(targets))
 
     def score(step: int, network: Network) -> Floats:

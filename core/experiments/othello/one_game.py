@@ -7,15 +7,10 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, softmax, stream
 from ...errors import InputError
+from ...evidence.edits import Plan
+from ...networks.loss import top_tokens
 from ...networks.network import run
-from ...othello.edits import (
-    EditPlan,
-    flip_discs,
-    flip_pushes,
-    pushed_logits,
-    random_pushes,
-    top_moves,
-)
+from ...othello.edits import flip_discs, flipped_logits
 from ...othello.game import EMPTY, NO_MOVE, Games, legal_moves, random_games, square_name
 from ...othello.model import SOURCES, ProbeName, shipped_model
 from ...othello.probes import board_labels, read_board, turned_discs
@@ -32,10 +27,6 @@ class Prediction:
     chances: Floats
     top: Bools  # its favorites, as many as there are legal moves
     legal: Bools
-
-    @property
-    def on_legal(self) -> Floats:
-        return (self.chances * self.legal).sum(axis=-1)
 
     @property
     def wrong(self) -> Ints:
@@ -56,7 +47,7 @@ class OthelloGame(Drawable):
     turn: int  # below T; where the discs are flipped
     flipped: tuple[int, ...]
     edited_board: Ints  # (S,)
-    plan: EditPlan
+    plan: Plan
     edits: dict[str, Prediction]  # "before", "after" and "random", against the edited board
 
     def misread(self, source: str) -> Bools:
@@ -113,13 +104,11 @@ def run_othello_game(settings: OthelloSettings, report: ProgressCallback = silen
         readings[source] = read_board(probe, features[layer, 0, :length])
 
     flipped = _flipped_squares(games, turn, settings.flips)
-    plan = replace(model.plan, scale=settings.strength * model.plan.scale)
+    plan = replace(model.plan, strength=settings.strength * model.plan.strength)
     rng = stream(settings.seed, f"othello random edit {turn} {flipped}")
     chosen = np.isin(np.arange(SQUARES), flipped)[None]
     flips = flip_discs(games, inputs, output, turn, np.array([0]), chosen)
-    pushes = flip_pushes(model.edit_probes, plan, flips)
-    arms = {"before": {}, "after": pushes, "random": random_pushes(pushes, rng)}
-    edited = {name: pushed_logits(model.trained, flips, arm)[0] for name, arm in arms.items()}
+    edited = flipped_logits(model.trained, model.edit_probes, plan, flips, rng)
     return OthelloGame(
         moves=games.moves[0, :length],
         boards=games.boards[0, : length + 1],
@@ -132,7 +121,7 @@ def run_othello_game(settings: OthelloSettings, report: ProgressCallback = silen
         flipped=flipped,
         edited_board=flips.boards[0],
         plan=plan,
-        edits={name: _prediction(logits, flips.legal[0]) for name, logits in edited.items()},
+        edits={name: _prediction(logits[0], flips.legal[0]) for name, logits in edited.items()},
     )
 
 
@@ -152,7 +141,7 @@ def _flipped_squares(games: Games, turn: int, asked: tuple[int, ...] | None) -> 
 
 
 def _prediction(logits: Floats, legal: Bools) -> Prediction:
-    return Prediction(softmax(logits), top_moves(logits, legal), legal)
+    return Prediction(softmax(logits), top_tokens(logits, legal), legal)
 
 
 OTHELLO_GAME = Experiment(

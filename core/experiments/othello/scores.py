@@ -7,17 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, softmax, stream
+from ...evidence.edits import Plan
 from ...evidence.estimates import Estimate, ratio_of
+from ...networks.loss import wrong_predictions
 from ...networks.network import run
-from ...othello.edits import (
-    EditPlan,
-    flip_pushes,
-    pushed_logits,
-    random_pushes,
-    telling_flips,
-    wrong_predictions,
-)
-from ...othello.game import random_games
+from ...othello.edits import flipped_logits, telling_flips
+from ...othello.game import EMPTY, random_games
 from ...othello.model import PROBE_NAMES, SOURCES, OthelloModel, ProbeName, shipped_model
 from ...othello.probes import board_labels, read_board, turned_discs
 from ...othello.training import LONGEST_GAME, SIDE, SQUARES, as_inputs, scored_positions
@@ -26,7 +21,6 @@ from ..experiment import Drawable, Experiment, Table
 from .settings import OthelloSettings
 
 GAMES_AT_ONCE = 30
-CLEAR = 0.05  # the least lead, as a share of squares, that a sentence makes anything of
 EDITS = ("before", "after", "random")
 
 
@@ -34,13 +28,14 @@ EDITS = ("before", "after", "random")
 class OthelloResult(Drawable):
     games: int
     flips: int  # that were scored
-    plan: EditPlan
+    plan: Plan
     legal: Estimate  # the share of positions where the top move is legal
     legal_by_chance: Estimate  # the same for a random empty square
     loss: Estimate  # nats per move
     floor: Estimate  # the loss of a player who knows the rules
     probes: dict[ProbeName, Estimate]  # the share of squares read right
     on_turned: dict[ProbeName, Estimate]  # the same among discs that changed color since played
+    on_unturned: dict[ProbeName, Estimate]  # and among the other discs
     edits: dict[str, Estimate]  # wrong predictions per flip, for each of EDITS
 
     def by_layer(self, source: str, coordinates: str, kind: str = "linear") -> list[float]:
@@ -51,29 +46,19 @@ class OthelloResult(Drawable):
         """Every probe is judged at its own best layer, the baselines too."""
         return max(self.by_layer(source, coordinates, kind))
 
-    def best_on_turned(self, source: str, kind: str = "linear") -> float:
-        """The mine/theirs probe of the best layer, on the discs that have changed color."""
-        layer = int(np.argmax(self.by_layer(source, "mine_theirs", kind)))
-        return self.on_turned[ProbeName(source, layer, "mine_theirs", kind)].value
+    def on_discs(self, discs: str, coordinates: str, kind: str, layer: int) -> dict[str, Estimate]:
+        """One probe on the "turned" or the "unturned" discs, for each of SOURCES."""
+        scores = self.on_turned if discs == "turned" else self.on_unturned
+        layers = dict.fromkeys(SOURCES, layer - 1) | {"moves": 0}  # `layer` is counted from 1
+        return {s: scores[ProbeName(s, at, coordinates, kind)] for s, at in layers.items()}
 
-    def turned_by_source(self, coordinates: str, kind: str, layer: int) -> dict[str, Estimate]:
-        """One probe on the turned discs, for each of SOURCES. `layer` is counted from 1."""
-        layers = dict.fromkeys(SOURCES, layer - 1) | {"moves": 0}
-        return {s: self.on_turned[ProbeName(s, at, coordinates, kind)] for s, at in layers.items()}
-
-    def beats_baselines(self, coordinates: str, kind: str, layer: int) -> bool:
-        """On turned discs: by over CLEAR, and by more than the 95% intervals can explain."""
-        trained, *baselines = self.turned_by_source(coordinates, kind, layer).values()
-        return trained.error is not None and all(
-            trained.value - other.value > max(CLEAR, trained.margin + other.margin)
-            for other in baselines
-        )
-
-    @property
-    def edit_works(self) -> bool:
-        """The probe's direction halves the wrong predictions, and a random one does not."""
-        before, after, random = (self.edits[name].value for name in EDITS)
-        return after <= before / 2 < random
+    def _best_on(self, scores: dict[ProbeName, Estimate]) -> dict[str, float]:
+        """The linear mine/theirs probe of each source's best layer."""
+        found = {}
+        for key, source in zip(("mine_theirs", "untrained", "move_list"), SOURCES, strict=True):
+            layer = int(np.argmax(self.by_layer(source, "mine_theirs")))
+            found[key] = scores[ProbeName(source, layer, "mine_theirs", "linear")].value
+        return found
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -89,16 +74,13 @@ class OthelloResult(Drawable):
                 "untrained": self.best("untrained", "mine_theirs"),
                 "move_list": self.best("moves", "mine_theirs"),
             },
-            "probe_on_turned_discs": {
-                "mine_theirs": self.best_on_turned("trained"),
-                "untrained": self.best_on_turned("untrained"),
-                "move_list": self.best_on_turned("moves"),
-            },
+            "probe_on_turned_discs": self._best_on(self.on_turned),
+            "probe_on_unturned_discs": self._best_on(self.on_unturned),
             "edit": {
                 **{name: self.edits[name].value for name in EDITS},
                 "flips": self.flips,
                 "layers": [layer + 1 for layer in self.plan.layers],
-                "scale": self.plan.scale,
+                "scale": self.plan.strength,
             },
         }
 
@@ -132,7 +114,7 @@ def run_othello(settings: OthelloSettings, report: ProgressCallback = silent) ->
 def score_model(
     model: OthelloModel, settings: OthelloSettings, report: ProgressCallback = silent
 ) -> OthelloResult:
-    plan = replace(model.plan, scale=settings.strength * model.plan.scale)
+    plan = replace(model.plan, strength=settings.strength * model.plan.strength)
     parts = []
     for done in range(0, settings.games, GAMES_AT_ONCE):
         report(done / settings.games)
@@ -155,12 +137,13 @@ def score_model(
         floor=per("positions", "floor", math.inf),
         probes={name: per("positions", name) for name in PROBE_NAMES},
         on_turned={name: per("turned", (name, "turned")) for name in PROBE_NAMES},
+        on_unturned={name: per("unturned", (name, "unturned")) for name in PROBE_NAMES},
         edits={name: per("flips", name, SQUARES) for name in EDITS},
     )
 
 
 def _sums(
-    model: OthelloModel, plan: EditPlan, n_games: int, rng: np.random.Generator
+    model: OthelloModel, plan: Plan, n_games: int, rng: np.random.Generator
 ) -> dict[object, Floats]:
     """Play new games, and sum every score over each game's positions or flips."""
     games = random_games(n_games, SIDE, rng)
@@ -168,9 +151,10 @@ def _sums(
     output, legal = run(model.trained, inputs), games.legal[:, :LONGEST_GAME]
     game, turn = np.indices(inputs.shape)
     turned = turned_discs(games)[:, :LONGEST_GAME]
+    discs = {"turned": turned, "unturned": (games.boards[:, :LONGEST_GAME] != EMPTY) & ~turned}
     by_position: dict[object, Any] = {  # each (G, T)
         "positions": 1,
-        "turned": turned.sum(axis=-1),
+        **{which: chosen.sum(axis=-1) for which, chosen in discs.items()},
         "legal": legal[game, turn, output.logits.argmax(axis=-1)],
         "legal_by_chance": legal.sum(axis=-1) / (SQUARES - 4 - turn),
         "loss": -np.log(softmax(output.logits)[game, turn, games.moves] + 1e-30),
@@ -183,15 +167,14 @@ def _sums(
         truth = board_labels(games, name.coordinates)[:, :LONGEST_GAME]
         right = read.reshape(truth.shape) == truth
         by_position[name] = right.mean(axis=-1)
-        by_position[name, "turned"] = (right & turned).sum(axis=-1)
+        by_position |= {(name, which): (right & discs[which]).sum(axis=-1) for which in discs}
     sums = {name: (scores * scored).sum(axis=1) for name, scores in by_position.items()}
 
     sums |= {name: np.zeros(n_games) for name in ("flips", *EDITS)}
-    for at, rows, flips in telling_flips(games, inputs, output, rng):
-        pushes = flip_pushes(model.edit_probes, plan, flips)
-        arms = pushes, random_pushes(pushes, rng)
-        edited = (pushed_logits(model.trained, flips, arm) for arm in arms)
-        for edit, logits in zip(EDITS, (output.logits[rows, at], *edited), strict=True):
+    for _, rows, flips in telling_flips(games, inputs, output, rng):
+        for edit, logits in flipped_logits(
+            model.trained, model.edit_probes, plan, flips, rng
+        ).items():
             sums[edit][rows] += wrong_predictions(logits, flips.legal)
         sums["flips"][rows] += 1
     return sums

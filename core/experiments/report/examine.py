@@ -1,32 +1,36 @@
 """The three tests on one model. docs/report.md gives the protocol."""
 
-import inspect
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints, softmax, stream
+from ...arrays import Ints, stream
 from ...errors import InputError, quoted
-from ...evidence.report.coherent import coherent
-from ...evidence.report.finding import Finding
-from ...evidence.report.readable import readable
-from ...evidence.report.used import used
-from ...networks.checks import checked
-from ...networks.loss import total_variation
+from ...evidence.coherent import coherent
+from ...evidence.edit_trials import FEWEST_CASES
+from ...evidence.myhill_nerode import SUFFIXES
+from ...evidence.observed import FEWEST_WALKS, observe
+from ...evidence.readable import examples, fit_readers, readable
+from ...evidence.used import used
+from ...evidence.verdicts import Finding
+from ...networks.metered import Metered, SpentError
 from ...networks.models import KINDS
-from ...networks.network import Model, run
-from ...networks.tasks import Task
-from ...runtime.progress import ProgressCallback, silent
+from ...networks.network import Model
+from ...networks.try_out import TRIED, notes_on, try_out, why_not_editable
+from ...runtime.progress import ProgressCallback, on_a_terminal, silent, stage
 from ...settings import Settings
+from ...tasks.task import Task
 from ..experiment import Drawable, Table
 from ..networks.settings import N_WALKS
 from ..networks.training import fitting_walks, scoring_walks
 
 TESTS = ("readable", "used", "coherent")
-MOST_ACTIVATIONS = 50_000_000  # numbers kept from one set of walks; a larger model gets fewer walks
-FEWEST_WALKS = 100
+SMALLEST_BUDGET = 200
+EDIT_CASES, READS_PER_CASE = 400, 16  # with its controls, and its share of the tuning
+READS_PER_SUFFIX = 1200  # for some fifty pairs of each kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,102 +70,97 @@ def examine(
     *,
     untrained: Model | None = None,
     walks: int = N_WALKS,
+    tests: Iterable[str] = TESTS,
+    budget: int | None = None,
     report: ProgressCallback = silent,
 ) -> Report:
     """Test whether `model`'s state is readable, used and coherent, on new walks of `task`.
 
     `untrained` is the same model before training, as one more baseline for the probe. It is drawn
     from `seed` for the lab's own networks. Up to `walks` walks fit the probes and edits, and as
-    many others score them.
+    many others score them. Only `tests` are run, and `model` reads at most `budget` sequences.
     """
+    asked = check_request(tests, budget)
     Settings(seed=seed)
     if not isinstance(walks, Integral) or not FEWEST_WALKS <= walks <= N_WALKS:
         raise InputError(f"walks must be from {FEWEST_WALKS} to {N_WALKS:,}, not {quoted(walks)}.")
     if not isinstance(task, Task):
-        raise InputError(
-            f"examine needs a task, not a {type(task).__name__}. Use make_task(world)."
+        raise InputError(f"examine needs a task, not a {type(task).__name__}. Use make_task on it.")
+    sets = fitting_walks(task, seed), scoring_walks(task, seed)
+    trial = task.inputs(sets[0].tokens[:TRIED])
+    depth, hidden = try_out(model, len(task.tokens), trial)
+    untrained, width = _before_training(model, untrained, task, trial, hidden, seed), depth * hidden
+    metered = Metered(model, len(task.tokens), width * trial.shape[1], budget or np.inf, TRIED)
+    notes = notes_on(metered, trial)
+
+    why_not = {test: "It was not among the tests asked for." for test in TESTS if test not in asked}
+    for test, verb in (("readable", "probe"), ("used", "edit")):
+        if not depth:
+            why_not.setdefault(
+                test, f"The model is a black box: it gives no activations to {verb}."
+            )
+    if "used" not in why_not and (why := why_not_editable(metered, trial, depth, hidden)):
+        why_not["used"] = why
+    found = {test: Finding("untested", why) for test, why in why_not.items()}
+    to_run = [test for test in TESTS if test not in found]
+    if not to_run:
+        return Report(**found, notes=notes)
+
+    def probe(report: ProgressCallback) -> Finding:
+        before = untrained and Metered(untrained, len(task.tokens), width * trial.shape[1])
+        known, unseen = (
+            examples(task, seen, before and observe(before, task, each[:walks], width))
+            for seen, each in zip((fitting, scoring), sets, strict=True)
         )
-    fitting, scoring = fitting_walks(task, seed), scoring_walks(task, seed)
-    trial = task.inputs(fitting.tokens[:7])
-    depth, _, _, hidden = _try_out(model, task, trial).shape
-    if untrained is not None and not len(_try_out(untrained, task, trial)):
+        return readable(known, unseen, fit_readers(known, unseen, seed, report), seed)
+
+    def edit(report: ProgressCallback) -> Finding:
+        most = EDIT_CASES * min(fitting.labels.shape[1], 2)  # parts have smaller effects
+        share = 0.5 if "coherent" in to_run else 1
+        if (cases := int(min(most, share * metered.left / READS_PER_CASE))) < FEWEST_CASES:
+            raise SpentError
+        metered.expect(READS_PER_CASE * cases, report)
+        return used(metered, task, fitting, scoring, stream(seed, "edit cases"), cases)
+
+    def compare(report: ProgressCallback) -> Finding:
+        suffixes = int(np.clip(metered.left / READS_PER_SUFFIX, 1, SUFFIXES))
+        at_once = 20 if budget is None and width <= 256 else 5
+        metered.expect(READS_PER_SUFFIX * suffixes, report)
+        rng = stream(seed, "prefixes")
+        return coherent(metered, task, fitting, scoring, sets[1], rng, suffixes, at_once)
+
+    share = 0.8 if to_run == ["readable"] else 0.05 if to_run == ["coherent"] else 0.25
+    walks = int(min(walks, max(share * metered.left / 2, 20)))
+    with on_a_terminal(report, "Examining") as report:
+        metered.expect(2 * walks, stage(report, 0, len(to_run) + 1))
+        fitting, scoring = (observe(metered, task, each[:walks], width) for each in sets)
+        for done, test in enumerate(to_run, 1):
+            run = {"readable": probe, "used": edit, "coherent": compare}[test]
+            try:
+                found[test] = run(stage(report, done, len(to_run) + 1))
+            except SpentError:
+                found[test] = Finding("untested", f"A budget of {budget:,} is too small for it.")
+    return Report(**found, notes=notes)
+
+
+def check_request(tests: Any = TESTS, budget: Any = None) -> list[str]:
+    """The tests that were asked for."""
+    if budget is not None and (not isinstance(budget, Integral) or budget < SMALLEST_BUDGET):
+        raise InputError(
+            f"budget must be a whole number from {SMALLEST_BUDGET}, not {quoted(budget)}."
+        )
+    names = list(tests) if isinstance(tests, Iterable) and not isinstance(tests, str) else [tests]
+    if not names or any(name not in TESTS for name in names):
+        raise InputError(f"tests must be some of {', '.join(TESTS)}, not {quoted(tests)}.")
+    return [test for test in TESTS if test in names]
+
+
+def _before_training(
+    model: Model, given: Model | None, task: Task, trial: Ints, hidden: int, seed: int
+) -> Model | None:
+    if given is not None and not try_out(given, len(task.tokens), trial)[0]:
         raise InputError("The untrained model gives no activations to probe.")
     for kind in KINDS.values():
-        if untrained is None and issubclass(kind.network, type(model)):
-            untrained = kind.untrained(task, hidden, stream(seed, "weights"))
-    count = np.clip(MOST_ACTIVATIONS // max(depth * task.n_reads * hidden, 1), FEWEST_WALKS, walks)
-    fitting, scoring = fitting[:count], scoring[:count]
-
-    report(0.05)
-    probed = readable(model, task, fitting, scoring, untrained)
-    report(0.5)
-    if depth and (why := _why_not_editable(model, trial, depth, hidden)):
-        edited = Finding("untested", why)
-    else:
-        edited = used(model, task, fitting, scoring, stream(seed, "edit cases"))
-    report(0.7)
-    tested = coherent(model, task, fitting, scoring, stream(seed, "prefixes"))
-    return Report(probed, edited, tested, _notes(model, trial))
-
-
-def _try_out(model: Any, task: Task, inputs: Ints) -> Floats:
-    """Its activations, once it has given an answer of the right shape."""
-    if not callable(getattr(model, "forward", None)):
-        raise InputError(f"A {type(model).__name__} has no forward(inputs, edit=None) method.")
-    if hasattr(model, "named_modules") and not _takes_edit(model):
-        raise InputError("This is a PyTorch module. Wrap it first: TorchModel(module, layers).")
-    try:
-        with np.errstate(over="ignore", invalid="ignore"):
-            logits, activations = checked(model.forward(inputs), *inputs.shape)
-    except IndexError as error:
-        raise InputError(
-            f"The model could not read inputs of shape {inputs.shape}, with tokens from 0 to "
-            f"{len(task.tokens)}, which is the start token: {error}"
-        ) from error
-    if logits.shape[-1] != len(task.tokens):
-        raise InputError(
-            f"The model's logits have shape {logits.shape}, but the task has {len(task.tokens)} "
-            "tokens, so the last number must be that. The start token is read and never predicted."
-        )
-    return activations
-
-
-def _takes_edit(model: Model) -> bool:
-    try:
-        return bool(inspect.signature(model.forward).bind("inputs", "edit"))
-    except TypeError:
-        return False
-
-
-def _why_not_editable(model: Model, inputs: Ints, depth: int, hidden: int) -> str:
-    if not _takes_edit(model):
-        return "The model's forward takes no edit."
-    calls = set()
-
-    def watch(layer: int, position: int, h: Floats) -> Floats:
-        if np.shape(h) != (len(inputs), hidden) or not (
-            0 <= layer < depth and 0 <= position < inputs.shape[1]
-        ):
-            raise InputError(
-                f"The model called edit({layer}, {position}, h) with h of shape {np.shape(h)}. It "
-                f"must give a layer below {depth}, a position below {inputs.shape[1]}, and that "
-                f"position's activations, of shape {(len(inputs), hidden)}."
-            )
-        calls.add(position)
-        return h
-
-    run(model, inputs, watch)
-    missed = len(calls) < inputs.shape[1]
-    return "The model's forward does not call edit at every position." if missed else ""
-
-
-def _notes(model: Model, inputs: Ints) -> tuple[str, ...]:
-    half = inputs.shape[1] // 2
-    whole, again, start = (
-        softmax(run(model, given).logits[:, :half]) for given in (inputs, inputs, inputs[:, :half])
-    )
-    if total_variation(whole, again).max() > 0.01:
-        return ("The model answers differently when asked twice. Is dropout still on?",)
-    if total_variation(whole, start).max() > 0.01:
-        return ("The model's predictions depend on later tokens. Is a causal mask missing?",)
-    return ()
+        if given is None and issubclass(kind.network, type(model)):
+            return kind.untrained(task, hidden, stream(seed, "weights"))
+    return given

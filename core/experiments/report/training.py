@@ -1,35 +1,30 @@
-"""The report on a network that the lab trains, at its end and along the way."""
+"""The report on a network that the lab trains or ships, at its end and along the way."""
 
-from dataclasses import dataclass
+import json
+from functools import cache
 from typing import Any
 
+from ...errors import InputError
+from ...evidence.verdicts import Finding
+from ...othello.model import SHIPPED, shipped_model
+from ...othello.task import OthelloTask
 from ...runtime.progress import ProgressCallback, silent, stage
+from ...worlds.tic_tac_toe import TicTacToe
 from ...worlds.world import World
-from ..experiment import Drawable, Experiment, Table
+from ..experiment import Experiment
 from ..networks.settings import TrainSettings
 from ..networks.training import TrainingRun, run_training
-from .examine import Report, examine
+from .comparison import History
+from .examine import TESTS, Report, check_request, examine
 
 EARLY_WALKS = 300  # for a checkpoint before the last, to keep the wait short
+RULES = {"tic-tac-toe": TicTacToe, "othello": OthelloTask}  # worlds that list no states
 
 
-@dataclass(frozen=True, eq=False)
-class History(Drawable):
-    reports: dict[int, Report]  # by training step
-
-    def summary(self) -> dict[str, Any]:
-        summaries = [report.summary() for report in self.reports.values()]
-        return {"steps": list(self.reports), "reports": summaries}
-
-    def table(self) -> Table:
-        tables = {step: report.table() for step, report in self.reports.items()}
-        steps = [step for step, table in tables.items() for _ in table["test"]]
-        columns = next(iter(tables.values()))
-        return {"step": steps} | {c: [v for t in tables.values() for v in t[c]] for c in columns}
-
-
-def examine_trained(trained: TrainingRun, report: ProgressCallback = silent) -> Report:
-    return examine(trained.network, trained.task, trained.settings.seed, report=report)
+def examine_trained(
+    trained: TrainingRun, report: ProgressCallback = silent, **asked: Any
+) -> Report:
+    return examine(trained.network, trained.task, trained.settings.seed, report=report, **asked)
 
 
 def examine_checkpoints(trained: TrainingRun, report: ProgressCallback = silent) -> History:
@@ -45,9 +40,30 @@ def examine_checkpoints(trained: TrainingRun, report: ProgressCallback = silent)
     return History(reports)
 
 
-def run_report(world: World, settings: TrainSettings, report: ProgressCallback = silent) -> Report:
-    """Train a network, then examine it."""
-    return examine_trained(run_training(world, settings, report))
+def run_report(
+    world: Any, settings: TrainSettings, report: ProgressCallback = silent, **asked: Any
+) -> Report:
+    """Train a network on a world or on rules, and examine it with the `tests` and `budget` asked.
+
+    Othello's network takes an hour to train, so the one that comes with the lab is examined.
+    """
+    check_request(**asked)
+    if not isinstance(world, OthelloTask):
+        return examine_trained(run_training(world, settings, report), report, **asked)
+    if settings != TrainSettings(seed=settings.seed):
+        raise InputError("Othello's network is already trained, so it takes only a seed.")
+    model = shipped_model()
+    return examine(
+        model.trained, world, settings.seed, untrained=model.untrained, report=report, **asked
+    )
+
+
+@cache
+def recorded_othello() -> Report:
+    """What `wmlab examine --world othello --json` printed, which takes half a minute."""
+    printed = json.loads(SHIPPED.with_name("report.json").read_text("utf-8"))
+    found = {test: Finding.from_summary(printed[test]) for test in TESTS}
+    return Report(**found, notes=tuple(printed["notes"]))
 
 
 def run_report_history(

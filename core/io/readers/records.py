@@ -116,7 +116,7 @@ def flatten(values: Iterable[Any]) -> Iterator[Any]:
 
 
 def _holds_rows(value: Any, shortest: int = 3) -> bool:
-    rows = value if is_list(value) and value else [None]
+    rows: Any = value if is_list(value) and value else [None]
     return all(isinstance(row, Mapping) or (is_list(row) and len(row) >= shortest) for row in rows)
 
 

@@ -20,11 +20,11 @@ import numpy as np
 
 from ...arrays import Floats, Ints, softmax
 from ...errors import InputError
+from ...tasks.task import Task
 from ..kind import ModelKind, by_world_size
 from ..loss import cross_entropy, logit_gradient, n_counted
 from ..network import Edit, Network, Output, Past, Weights
 from ..optimizer import Recipe
-from ..tasks import Task
 from .layers import attend, linear, rms_norm, squared_relu
 
 MATRICES = ("query", "key", "value", "merge", "expand", "contract")  # one of each in every layer
@@ -183,7 +183,7 @@ def random_transformer(
 
 
 def _size(task: Task) -> tuple[int, int]:
-    if task.color is None:
+    if task.kind == "moves":
         return by_world_size(task, (32, 600), (48, 1000), (48, 1500))
     return by_world_size(task, (32, 2000), (48, 2000), (48, 2000))
 

@@ -22,7 +22,7 @@ from core.experiments.report.examine import Report
 from core.experiments.report.training import examine_trained
 from core.figures.networks import loss_chart
 from core.networks.models import KINDS
-from core.networks.tasks import N_MOVES, Task
+from core.tasks.walks import N_MOVES, WalkTask
 from core.wording import percent
 from core.worlds.grid import MOVES
 from core.worlds.world import World
@@ -34,7 +34,7 @@ from ..lesson import Lesson
 from ..state.session import MINE
 from .world_boards import trail, where, world_board
 
-WORLDS = ("world-a", "world-b", "walled-5x5", "maze", "hanoi", "lock")
+WORLDS = ("world-a", "world-b", "walled-5x5", "maze", "hanoi", "lock", "shell-game", "mess3", "rrxor")
 STAGED = ("task", "hidden", "steps", "seed")
 SHOWN_MOVES = 8
 MOST_TOKENS = 8  # in one chart
@@ -134,7 +134,7 @@ def describe(found: TrainingRun) -> str:
     )
 
 
-def spelled(task: Task, tokens: Sequence[str], most: int) -> str:
+def spelled(task: WalkTask, tokens: Sequence[str], most: int) -> str:
     """The last few tokens, with a grid's as arrows and letters."""
     if task.world.grid:
         tokens = [_SIGNS.get(token, token.removeprefix("tile ")) for token in tokens]
@@ -154,7 +154,7 @@ def sample_board(found: TrainingRun, title: str, size: int) -> fig.Panel:
     return world_board(title, world, trail(world, states), agent, caption=caption, size=size)
 
 
-def shown_tokens(task: Task, *chances: Floats) -> list[int]:
+def shown_tokens(task: WalkTask, *chances: Floats) -> list[int]:
     """The moves or the colors, whichever `chances` (..., V) are about; of many, the likeliest."""
     most = np.max([each.reshape(-1, len(task.tokens)).max(axis=0) for each in chances], axis=0)
     if task.world.grid is None:

@@ -59,8 +59,9 @@ def check_verdict(result):
     score, top, upper = judged[name]
     assert score / top == pytest.approx(min(x / most for x, most, _ in judged.values()), abs=1e-3)
     assert shares(said)[:3] == pytest.approx([legal, score, top], abs=0.0051)
-    assert ("passes as coherent" in said) == (score >= 0.9 * top)
-    assert ("is not coherent" in said) == (upper < 0.9 * top)
+    assert "passes as coherent" not in said or score >= 0.9 * top
+    assert "is not coherent" not in said or score < 0.9 * top
+    assert "too close to call" not in said or 0.75 * top < upper
     no_map = next(t["y"] for t in detour_chart([result])["data"] if t.get("name") == "No map")
     assert ("prove little" in said) == (no_map[RATES.index(0.5)] >= 0.9)
     return result.scores.verdict

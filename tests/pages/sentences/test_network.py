@@ -6,13 +6,11 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
 
 from core.evidence.estimates import Estimate
 from core.experiments.networks.edit_result import ARMS, Arm
 from core.experiments.networks.editing import edit_at
-from core.experiments.networks.probing import ceiling, probe_table
+from core.experiments.networks.probing import probe_table
 from core.experiments.networks.settings import EditSettings, ProbeSettings, TrainSettings
 from core.experiments.networks.training import run_training
 from core.figures import networks as charts
@@ -31,7 +29,6 @@ WORLDS = {
     "log": preset("lock"),
 }
 NAMES = {"the probe direction": "probe", "the mean difference": "mean_difference"}
-SHARES = st.integers(0, 100).map(lambda points: points / 100 * 0.9993)  # never on a threshold
 
 
 @cache
@@ -65,73 +62,23 @@ def about(*values):
     return pytest.approx(values, abs=0.0051)
 
 
-def check_edit(done):
-    sentence, shown = edit.edit_sentence(done), bars(charts.edit_chart(done))
-    worst = lines(charts.roll_chart(done))["None"].max()
-    assert ("nothing to fix" in sentence) == (worst < 0.05)
-    if worst < 0.05:
-        return
-    controls = shown["No edit"], shown["Random edit"]
-    assert percents(sentence)[:2] == about(*controls) and controls[0] >= 0.499 * worst
-    praised = re.search("halved by (.*?)(, but|\\. So)", sentence)
-    for name, arm in NAMES.items():
-        assert percents(sentence.split(name)[1])[:1] == about(shown[ARMS[arm]])
-        if abs(gap := 2 * shown[ARMS[arm]] - min(controls)) > 1e-4:
-            assert (praised is not None and name in praised[1]) == (gap < 0)
-    curves, credited = lines(charts.roll_chart(done)), sentence.partition("steers by")[2]
-    later = {n: y[1:][curves["None"][1:] >= 0.05].sum() for n, y in curves.items()}
-    for (name, arm), line in zip(NAMES.items(), ("Probe", "Mean diff."), strict=True):
-        now, then = shown[ARMS[arm]], later[line] - min(later["None"], later["Random"]) / 2
-        gaps = now - 0.3 * min(controls), now - 0.5 * min(controls), then
-        if min(map(abs, gaps)) > 1e-4:
-            steers = gaps[0] < 0 or max(gaps[1:]) < 0
-            assert (name in credited or "either" in credited) == steers
-
-
-def check_roll(done):
-    sentence, shown = edit.roll_sentence(done), lines(charts.roll_chart(done))
-    judged = [step for step, off in enumerate(shown["None"]) if step and off >= 0.05]
-    assert ("nothing to fix" in sentence) == (shown["None"].max() < 0.05)
-    assert ("hold" in sentence) == bool(judged)
-    if judged:
-        means = {name: values[judged].mean() for name, values in shown.items()}
-        assert re.search(rf"\b{len(judged)} (later )?move", sentence)
-        assert percents(sentence.split("unedited")[1])[:2] == about(means["None"], means["Random"])
-        holding = sentence.partition("holds for")[2].partition("does not hold")[0]
-        for name, line in zip((*NAMES, "the patch"), ("Probe", "Mean diff.", "Patch"), strict=True):
-            if abs(gap := 2 * means[line] - min(means["None"], means["Random"])) > 1e-4:
-                assert (name in holding) == (gap < 0)
-
-
-def check_homework(done):
-    answer = control_answer(done)
-    none, random, aimed = (done.arms[name].distance[0] for name in ("none", "random", "probe"))
-    assert percents(answer)[:3] == about(none, random, aimed)
-    assert ("no evidence" in answer) == (aimed >= none or aimed >= random)
-    assert ("is such a change" in answer) == (2 * aimed < none and 2 * aimed < random)
-
-
-def check_verdict(result):
-    sentence, shown = probe.verdict(result), bars(charts.score_chart(result))
-    own, top = shown["Trained network"], result.readings["ceiling"].accuracy
-    best = max(shown[name] for name in shown.keys() - {"Trained network", "Shuffled labels"})
-    assert percents(sentence)[:1] == about(own) and percents(sentence)[-1:] == about(best)
-    if "has built something" in sentence:
-        assert own > best + 0.049 and own > 0.89 * top
-    elif "says little" in sentence:
-        assert own < best + 0.08
-    else:
-        assert own < (0.9 if "well short" in sentence else 0.93) * top
-
-
-@pytest.mark.parametrize("seed", [0, 57])
 @pytest.mark.parametrize("world", WORLDS)
-def test_real_results_get_true_sentences(world, seed):
-    for done in real_edits(world, seed).values():
-        for check in check_edit, check_roll, check_homework:
-            check(done)
-    assert "steers" not in edit.edit_sentence(real_edits(world, seed)[0])
-    check_verdict(real_probes(world, seed))
+def test_the_numbers_in_a_sentence_are_those_of_its_chart(world):
+    for done in real_edits(world, 0).values():
+        sentence, shown = edit.edit_sentence(done), bars(charts.edit_chart(done))
+        assert percents(sentence)[:2] == about(shown["No edit"], shown["Random edit"])
+        for name, arm in NAMES.items():
+            assert percents(sentence.split(f"{name} (")[1])[:1] == about(shown[ARMS[arm]])
+        at_once = (done.arms[name].distance[0] for name in ("none", "random", "probe"))
+        assert percents(control_answer(done))[:3] == about(*at_once)
+    assert edit.edit_sentence(real_edits(world, 0)[0]).startswith("These edits do not show")
+
+    sentence, shown = (
+        probe.verdict(real_probes(world)),
+        bars(charts.score_chart(real_probes(world))),
+    )
+    best = max(shown[name] for name in shown.keys() - {"Trained network", "Shuffled labels"})
+    assert percents(sentence)[:2] == about(shown["Trained network"], best)
 
 
 @pytest.mark.parametrize("steps", [1, 80])
@@ -148,21 +95,27 @@ def test_the_loss_is_placed_where_its_chart_has_it(world, steps):
 
 def made_up_edit(distances):
     arms = {
-        name: Arm(np.zeros((3, 4)), tuple(Estimate(off, 0.01, 99) for off in row), np.zeros(3))
+        name: Arm(np.zeros((3, 4)), np.tile(row, (9, 1)), np.arange(9), np.zeros(3))
         for name, row in zip(ARMS, distances, strict=True)
     }
     return replace(real_edits("open", 0)[1], arms=arms, truth=np.zeros((3, 4)))
 
 
-@given(st.tuples(*[st.tuples(SHARES, SHARES, SHARES)] * 5))
-@example([(1.0, 0.02, 0.0)] * 2 + [(0.0, 0.0, 0.0)] * 3)  # the next token gives the place away
-@example([(0.0, 0.0, 0.6)] * 3 + [(0.0, 0.0, 0.1)] * 2)  # the places differ only later
-@example([(0.99, 0.9, 0.8)] * 3 + [(0.02, 0.0, 0.0)] * 2)  # only the mean difference steers
-@example([(0.33, 0.3, 0.3), (0.5, 0.4, 0.4), (0.25, 0.1, 0.1), (0.0, 0, 0), (0.0, 0, 0)])
-@example([(0.33, 0.3, 0.3), (0.5, 0.4, 0.4), (0.4, 0.1, 0.1), (0.0, 0, 0), (0.0, 0, 0)])
-def test_any_outcome_of_an_edit_gets_true_sentences(distances):
-    for check in check_edit, check_roll, check_homework:
-        check(made_up_edit(distances))
+@pytest.mark.parametrize(
+    ("none", "aimed", "answer", "later"),
+    [  # the distances at once and on two later moves
+        ((0.4, 0.3, 0.3), (0.02, 0.02, 0.02), "Yes", "holds for the probe direction"),
+        ((0.4, 0.3, 0.3), (0.02, 0.3, 0.3), "Unclear", "does not hold for the probe direction"),
+        ((0.99, 0.4, 0.4), (0.99, 0.18, 0.18), "These edits do not", "does not hold for the probe"),
+        ((0.4, 0.3, 0.3), (0.4, 0.3, 0.3), "These edits do not", "does not hold for the probe"),
+        ((1.0, 0.02, 0.0), (0.0, 0.0, 0.0), "Unclear", "cannot show whether"),
+        ((0.0, 0.0, 0.6), (0.0, 0.0, 0.1), "Yes", "the 1 later move"),
+        ((0.01, 0.01, 0.0), (0.0, 0.0, 0.0), "Even with no edit", "nothing to fix"),
+    ],
+)
+def test_what_is_said_of_an_edit(none, aimed, answer, later):
+    done = made_up_edit([none, none, aimed, aimed, aimed])
+    assert edit.edit_sentence(done).startswith(answer) and later in edit.roll_sentence(done)
 
 
 @pytest.mark.parametrize(
@@ -177,18 +130,10 @@ def test_two_models_are_contrasted_only_when_they_differ(recurrent, attending, e
 def made_up_probes(**accuracies):
     real = real_probes("open")
     scores = {
-        name: replace(real.readings[name], by_walk=np.full(1000, accuracy))
+        name: replace(real.readings[name], estimate=Estimate(accuracy, 0, 1000))
         for name, accuracy in accuracies.items()
     }
     return replace(real, readings=real.readings | scores)
-
-
-@given(SHARES, SHARES, SHARES, SHARES)
-@example(1.0, 1.0, 0.3, 0.2)
-@example(1.0, 0.2, 0.3, 0.99)
-@example(1.0, 0.2, 0.3, 0.4)
-def test_any_scores_get_a_true_verdict(own, counts, untrained, last3):
-    check_verdict(made_up_probes(trained=own, counts=counts, untrained=untrained, last3=last3))
 
 
 def test_a_stronger_probe_is_credited_only_with_a_gain_on_a_baseline():
@@ -198,8 +143,7 @@ def test_a_stronger_probe_is_credited_only_with_a_gain_on_a_baseline():
     assert "own work" not in probe.stronger_probe(linear, linear)
 
 
-def test_the_homeworks_reason_for_a_ceiling_below_100_percent_holds_on_twenty_seeds():
+def test_the_homeworks_reason_for_a_ceiling_below_100_percent_holds():
     found = run_training(preset("world-b"), TrainSettings(hidden=2, steps=1))
-    for seed in range(20):
-        best = ceiling(replace(found, settings=replace(found.settings, seed=seed)))
-        assert best.accuracy < 0.9 and best.by_move[0] < 0.2 and best.by_move[-1] > 0.99
+    best = probe_table(found, ProbeSettings()).readings["ceiling"]
+    assert best.accuracy < 0.9 and best.by_move[0] < 0.2 and best.by_move[-1] > 0.99

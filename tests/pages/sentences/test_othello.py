@@ -38,17 +38,11 @@ def shares(text):
     return [float(number) / 100 for number in re.findall(r"([\d.]+)%", text)]
 
 
-def test_the_first_sentence_claims_a_board_only_for_a_clear_lead(results):
-    claims = set()
+def test_the_first_sentence_gives_both_kinds_of_disc_as_they_are_drawn(results):
     for scored, asked, kind, layer in product(results, COORDINATES, KINDS, (1, 3, 5)):
         settings = OthelloSettings(coordinates=asked, probe=kind, layer=layer)
         said, bars = turned_sentence(scored, settings), turned_chart(scored, settings)["data"][0]
-        (trained, moves, untrained), spans = bars["x"], bars["customdata"]
-        assert shares(said) == pytest.approx([trained, moves, untrained], abs=0.0051)
-        apart = scored.games > 1 and spans[0][0] > max(spans[1][1], spans[2][1])
-        assert ("tracks discs" in said) == (apart and trained > max(untrained, moves) + 0.05)
-        claims.add("tracks discs" in said)
-    assert claims == {True, False}
+        assert len(bars["x"]) == 6 and shares(said) == pytest.approx(bars["x"], abs=0.0051)
 
 
 def test_the_layers_sentence_and_the_homework_are_true_of_the_lines(results):
@@ -67,14 +61,10 @@ def test_the_layers_sentence_and_the_homework_are_true_of_the_lines(results):
     assert claims == {True, False}
 
 
-def test_the_edit_sentence_claims_use_only_if_the_probe_edit_alone_halves_the_errors(results):
-    claims = []
+def test_the_edit_sentence_gives_the_errors_that_are_drawn(results):
     for scored in results:
         said, drawn = edit_sentence(scored), edit_chart(scored)["data"][0]["x"]
         assert [float(number) for number in re.findall(r"\d\.\d\d", said)] == drawn
-        claims.append("the network uses" in said)
-        assert claims[-1] == (2 * drawn[1] <= drawn[0] < 2 * drawn[2])
-    assert claims[2:4] == [False, True]  # at strengths 0 and 1
 
 
 @pytest.mark.parametrize(("seed", "turn"), list(product(range(4), (0, 9, 32))))

@@ -9,8 +9,9 @@ import numpy as np
 import streamlit as st
 
 from core.evidence.myhill_nerode import SHORT_SUFFIX
+from core.evidence.verdicts import NEAR
 from core.experiments.coherence.coverage import CURVES, WITH_CEILING, CoverageResult, collect
-from core.experiments.coherence.scores import MAP_TESTS, PASS_MARK
+from core.experiments.coherence.scores import MAP_TESTS
 from core.experiments.coherence.settings import COVERAGES
 from core.figures.coherence import TESTS, coverage_charts
 from core.wording import change, count, percent
@@ -62,7 +63,7 @@ def dose_response(ctx: PageContext) -> None:
         ctx,
         f"Lines are means over {count(ctx.settings.repeats, 'seed')}, and bands run from the "
         "worst to the best. “True map” is a perfect learner of the same routes. A change counts if "
-        f"it exceeds 5 points and two standard errors; a pass is {PASS_MARK:.0%} of the true map.",
+        f"it exceeds 5 points and two standard errors; a pass is {NEAR:.0%} of the true map.",
     )
 
 

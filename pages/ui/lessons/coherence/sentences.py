@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from core.evidence.estimates import Estimate
 from core.evidence.reconstruction import RebuiltMap
-from core.experiments.coherence.scores import PASS_MARK, Scores
+from core.evidence.verdicts import NEAR
+from core.experiments.coherence.scores import Scores
 from core.experiments.coherence.scoring import ROUTES, CoherenceResult
 from core.experiments.coherence.settings import RATES, TELLING_RATE
 from core.figures.coherence import TESTS
@@ -48,7 +49,7 @@ def verdict(result: CoherenceResult) -> str:
         f"{mean_percent(scores.test('next_token'))} of the time. {judged[scores.verdict]} "
         f"{weakest(scores)}."
     )
-    if (no_map := result.no_map[TELLING_RATE].value) >= PASS_MARK:
+    if (no_map := result.no_map[TELLING_RATE].value) >= NEAR:
         sentence += (
             f" Detours prove little in this world: {percent(no_map)} of trips arrive with no map."
         )

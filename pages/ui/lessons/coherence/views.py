@@ -1,7 +1,7 @@
 """The views of Coherence that score its networks, and its formulas."""
 
 from core.evidence.myhill_nerode import BOUNDARY_LENGTH, EPSILON, SUFFIXES
-from core.experiments.coherence.scores import PASS_MARK
+from core.evidence.verdicts import NEAR
 from core.experiments.coherence.scoring import ROUTES
 from core.experiments.coherence.settings import RATES
 from core.figures.coherence import detour_chart, scorecards, verdict_chart
@@ -31,7 +31,7 @@ def detours(ctx: PageContext) -> None:
         f"{sentences.usual_failures(results)}{CEILING} {NO_MAP} Compression asks for the same "
         "answers after two histories that reach one state. Precision and recall ask whether "
         "different states are told apart, and by the right moves. A pass is "
-        f"{PASS_MARK:.0%} of the true map's score on all four. Bands are 95% intervals over "
+        f"{NEAR:.0%} of the true map's score on all four. Bands are 95% intervals over "
         f"{ROUTES} trips, for one seed; Coverage shows several.",
         *results,
     )

@@ -1,5 +1,6 @@
 """Causal edit's guesses and homework: which changes in a prediction count as evidence."""
 
+from core.evidence.verdicts import LASTS
 from core.experiments.networks.edit_result import EditResult
 from core.experiments.networks.settings import EditSettings
 from core.experiments.published.networks import ARTICLE_RIDGE
@@ -13,7 +14,7 @@ from .views import edit_both_models, edited, result
 
 UNMOVED, WORSE = "It gets no worse, or hardly", "It gets clearly worse"
 FULLY, PARTLY = "Yes, fully", "In part, at best"
-LASTS, LOST = "It lasts", "It is soon lost"
+KEPT, LOST = "It lasts", "It is soon lost"
 
 
 @try_this(
@@ -56,7 +57,7 @@ def judge_weak_penalty(ctx: PageContext) -> tuple[str, str]:
     "Patch a transformer",
     "A real state from the east wall is patched into a transformer, at every layer. Does "
     "the new belief last, as it does in the RNN?",
-    (LASTS, LOST),
+    (KEPT, LOST),
     expected=LOST,
     view="models",
 )
@@ -65,7 +66,7 @@ def judge_transformer(ctx: PageContext) -> tuple[str, str]:
     patch, none = (off(done, name, done.later_steps) for name in ("patch", "none"))
     told = f"Afterward it is {patch} off, and {none} with no edit."
     if done.lasts("patch"):
-        return LASTS, f"{told} This one reads its earlier, edited state."
+        return KEPT, f"{told} This one reads its earlier, edited state."
     return LOST, f"{told} It works out its cell afresh, from moves that the edit never touched."
 
 
@@ -83,10 +84,10 @@ def answer_edits(ctx: PageContext, seed: int) -> str:
 
 def control_answer(done: EditResult) -> str:
     none, random, probe = (done.arms[name].distance[0] for name in ("none", "random", "probe"))
-    if done.works("probe", 0):
+    if done.works("probe", LASTS):
         outcome = "more than halves the error of both controls, so it is such a change"
     elif probe < min(none, random):
-        outcome = "beats both controls, but by less than half, so it is weak evidence"
+        outcome = "beats both controls, but not clearly by half, so it is weak evidence"
     else:
         outcome = "does not beat both controls, so it is no evidence"
     return (

@@ -1,10 +1,11 @@
 """What Causal edit says of each of its pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from core.arrays import Ints
+from core.evidence.verdicts import LASTS
 from core.experiments.networks.edit_result import ALIKE, DIRECTIONS, EditResult
-from core.wording import count, percent
+from core.wording import count, listed, percent
 
 PHRASES = {
     "probe": "the probe direction",
@@ -21,39 +22,36 @@ def off(done: EditResult, arm: str, steps: int | Ints) -> str:
     return percent(done.arms[arm].distance[steps].mean())
 
 
-def _sorted_arms(done: EditResult, arms: Sequence[str], steps: int | Ints) -> tuple[str, str]:
-    """Those that work and those that do not, each by name and with its distance."""
-
-    def listed(works: bool) -> str:
-        chosen = [arm for arm in arms if done.works(arm, steps) == works]
-        names = [f"{PHRASES[arm]} ({off(done, arm, steps)})" for arm in chosen]
-        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-    return listed(True), listed(False)
+def _sorted_arms(
+    done: EditResult, arms: Sequence[str], passes: Callable[[str], bool], steps: int | Ints
+) -> tuple[str, str]:
+    """Those that pass and those that do not, each by name and with its distance."""
+    named = {f"{PHRASES[arm]} ({off(done, arm, steps)})": passes(arm) for arm in arms}
+    return listed([n for n in named if named[n]]), listed([n for n in named if not named[n]])
 
 
 def edit_sentence(done: EditResult) -> str:
-    if done.verdict == "untested":
+    if done.arms["none"].distance.max() < ALIKE:
         return NOTHING_TO_FIX
     step = done.telling_step
-    working, failing = _sorted_arms(done, DIRECTIONS, step)
-    controls = (
-        f"With no edit the prediction is {off(done, 'none', step)} off the truth over there, and "
-        f"{off(done, 'random', step)} after a random edit."
+    working, failing = _sorted_arms(done, DIRECTIONS, done.works, step)
+    lasting = [PHRASES[arm] for arm in DIRECTIONS if done.lasts(arm)]
+    answer = "These edits do not show that it does."
+    if lasting:
+        answer = f"Yes: after {listed(lasting, 'or')}, later moves follow the new place too."
+    elif working:
+        answer = "Unclear: the edit is not seen to last, so it may only have changed the answer."
+    return (
+        f"{answer} With no edit the prediction is {off(done, 'none', step)} off the truth over "
+        f"there, and {off(done, 'random', step)} after a random edit."
+        + (f" The pass mark is met by {working}." if working else "")
+        + (f" It is not clearly met by {failing}." if failing else "")
     )
-    if not working:
-        return f"{controls} At this strength, {failing} each fail to halve both."
-    told = f"{controls} Both are more than halved by {working}"
-    told += f", but not by {failing}." if failing else "."
-    if done.verdict == "unclear":
-        return f"{told} So much error is left, though, that the evidence is unclear."
-    first, *other = (PHRASES[arm] for arm in DIRECTIONS if done.steers(arm))
-    return f"{told} So the network steers by {'either direction' if other else first}."
 
 
 def roll_sentence(done: EditResult) -> str:
     later, unedited = done.later_steps, done.arms["none"].distance
-    if done.verdict == "untested":
+    if unedited.max() < ALIKE:
         return NOTHING_TO_FIX
     if not len(later):
         return (
@@ -63,12 +61,16 @@ def roll_sentence(done: EditResult) -> str:
     moves = f"the next {count(len(later), 'move')}"
     if len(later) < len(unedited) - 1:
         moves = f"the {count(len(later), 'later move')} at which it is off by {ALIKE:.0%} or more"
-    holding, lost = _sorted_arms(done, tuple(PHRASES), later)
+    holding, lost = _sorted_arms(done, tuple(PHRASES), done.lasts, later)
+    halved = done.arms["none"].over(later).value / 2
+    missing = (arm for arm in PHRASES if not done.works(arm, LASTS))
+    late = [PHRASES[arm] for arm in missing if done.arms[arm].over(later).value < halved]
     return (
         f"Over {moves}, the unedited network is {off(done, 'none', later)} off the edited world, "
         f"and {off(done, 'random', later)} after a random edit."
         + (f" The edit holds for {holding}." if holding else "")
         + (f" It does not hold for {lost}." if lost else "")
+        + (f" With {listed(late)} it misses at once, and catches up only later." if late else "")
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.costs.networks import edit_seconds
 from core.errors import InputError
-from core.evidence.branches import SURE
+from core.evidence.observed import SURE
 from core.experiments.networks.edit_cases import choose_pairs
 from core.experiments.networks.edit_result import ARMS, EditResult
 from core.experiments.networks.editing import edit_at, edit_network
@@ -15,7 +15,7 @@ from core.experiments.networks.settings import STRENGTHS, EditSettings
 from core.figures import networks as charts
 from core.figures.charts import Chart
 from core.networks.models import KINDS
-from core.networks.tasks import Task
+from core.tasks.walks import WalkTask
 from core.wording import count, percent
 from core.worlds.world import World
 
@@ -62,7 +62,7 @@ def result(ctx: PageContext) -> EditResult:
     return edited(ctx, ctx.world, ctx.settings)
 
 
-def _picker(ctx: PageContext, task: Task) -> None:
+def _picker(ctx: PageContext, task: WalkTask) -> None:
     """One board for both places. Any pair is at most three taps away."""
     world, pairs = task.world, []
     with suppress(InputError):  # the view says why
@@ -168,8 +168,8 @@ def _predictions(done: EditResult) -> list[fig.Panel]:
 def rolled(ctx: PageContext) -> None:
     note = (
         "The walk goes on as if from over there. Bands are 95% intervals; an edit holds if it "
-        "halves the distance of both controls. The distance can fall with no edit, since places "
-        "predict alike and new tokens give the place away."
+        "halves the distance of both controls, at once and later. The distance can fall with no "
+        "edit, since places predict alike and new tokens give the place away."
     )
     _show(ctx, charts.roll_chart, sentences.roll_sentence, note)
 

@@ -1,12 +1,13 @@
 """The end of the tour: a real language model, the answer, a glossary, and the literature."""
 
-from html import escape
-
 import streamlit as st
+
+from core.experiments.report.examine import Report
 
 from ... import figures as fig
 from ...context import PageContext
-from ..language.findings import Finding, findings, finished_map
+from ...strip import show_cards
+from ..language.findings import SUBJECTS, findings, finished_map
 from .beats import lead, link_to_lesson
 
 ANSWER = (
@@ -50,14 +51,14 @@ LITERATURE = """
 """
 
 
-def standing(found: list[Finding]) -> str:
+def standing(report: Report) -> str:
     """The answer for this model, from its three verdicts."""
-    verdicts = {finding.verdict for finding in found}
+    verdicts = {finding.verdict for finding in report.findings.values()}
     if verdicts == {"yes"}:
         return "This language model passes all three tests."
-    if verdicts & {"yes", "partly"}:
-        return "This language model has pieces of one, and not the whole."
-    return "These tests find none in this language model."
+    if verdicts == {"no"}:
+        return "These tests find none in this language model."
+    return "This language model has at most pieces of one."
 
 
 def meaning(ctx: PageContext) -> None:
@@ -70,11 +71,7 @@ def meaning(ctx: PageContext) -> None:
     found = findings()
     with st.container(key="verdicts", gap="xsmall"):
         ctx.paragraph("wm-say", f"{ANSWER} <b>{standing(found)}</b>", "verdict")
-        cards = (
-            f'<li class="wm-{verdict}"><b>{test.capitalize()}: {verdict}</b>{escape(reason)}</li>'
-            for test, verdict, reason in found
-        )
-        st.html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
+        show_cards(found, SUBJECTS)
     ctx.note(CAVEAT)
     if ctx.session.mode != "embed":
         link_to_lesson("meaning", "**See the evidence, and ask the model yourself →**")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from core.costs.networks import training_seconds
 from core.errors import InputError
-from core.evidence.report.readable import CLEAR
-from core.evidence.report.used import WORKS
+from core.evidence.verdicts import CLEAR
 from core.experiments.coherence.settings import RATES, CoherenceSettings
 from core.experiments.memory.rollout_result import RolloutResult
 from core.experiments.memory.settings import DIMS, RolloutSettings
@@ -178,8 +177,10 @@ def _used(ctx: PageContext) -> None:
 def judge_push(done: EditResult) -> tuple[str, str]:
     before, after, random = (done.arms[arm].predicted[0] for arm in ("none", AIMED, "random"))
     truth = done.truth[0]
-    if done.share_left(AIMED, 0) <= WORKS:
-        moral = "Changing the map changed the prediction to match, so the map is used."
+    if done.works(AIMED) and done.lasts(AIMED):
+        moral = "It goes on predicting from the east on later moves too, so the map is used."
+    elif done.works(AIMED):
+        moral = "But later moves do not follow, so the push may only have changed the answer."
     else:
         lean, true_lean = (chances[LEFT] - chances[RIGHT] for chances in (after, truth))
         fault = "overshoots" if lean > true_lean else "falls short"

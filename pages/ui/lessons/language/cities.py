@@ -5,19 +5,18 @@ from dataclasses import replace
 import streamlit as st
 
 from core.experiments.language.cities import BASELINES, SPLITS, CityMap
-from core.experiments.language.city_edits import CityEdits
+from core.experiments.language.city_edits import SCORED, CityEdits
 from core.experiments.language.live import ask_move, ask_place
 from core.experiments.language.moved_city import MovedCity, typical_first
 from core.figures import language as charts
 from core.language.geography import kilometers, largest_cities, spelled, to_points
 from core.language.steering import DIRECTIONS
-from core.wording import percent
+from core.wording import decimal, km, percent
 
 from ... import figures as fig
 from ...canvas import Player
 from ...context import PageContext
 from ...controls import control
-from .findings import km, r2
 from .live import OnScreen, ask, explained, model_label, offer, pick, provenance, recording
 
 
@@ -102,7 +101,7 @@ def baseline_maps(ctx: PageContext, result: CityMap, split: str) -> None:
     ctx.figure(
         "baselines",
         *(
-            fig.chart(chart, caption=f"{note}: R² {r2(result.r2[scores, row])}")
+            fig.chart(chart, caption=f"{note}: R² {decimal(result.r2[scores, row])}")
             for chart, note, row in zip(small, notes, rows, strict=True)
         ),
     )
@@ -114,8 +113,8 @@ def readable_sentence(model: str, result: CityMap, split: str) -> str:
     unseen = "unseen cities" if split == "cities" else "the cities of unseen countries"
     return (
         f"From {model}'s best layer, {result.row('model', split) + 1}, a linear probe places "
-        f"{unseen} with R² {r2(scores['model'])}, half of them within "
-        f"{km(misses['model'])}. The best baseline, {rival}, gets {r2(scores[rival])} and "
+        f"{unseen} with R² {decimal(scores['model'])}, half of them within "
+        f"{km(misses['model'])}. The best baseline, {rival}, gets {decimal(scores[rival])} and "
         f"{km(misses[rival])}."
     )
 
@@ -200,10 +199,11 @@ def case_sentence(edits: CityEdits, moved: MovedCity, target: int, size: int) ->
 
 
 def edits_sentence(edits: CityEdits, size: int) -> str:
-    mean = {edit: km(edits.km_to_target(edit, size).mean()) for edit in DIRECTIONS}
+    mean = {edit: km(edits.km_to_target(edit, size).mean()) for edit in SCORED}
     return (
         f"Over {len(edits.names)} cities the answer ends {mean['map_direction']} from the "
-        f"target on average, against {mean['random']} for a random edit of the same size, "
+        f"target on average, against {mean['elsewhere']} for a push toward another target, "
+        f"{mean['random']} for a random edit of the same size, "
         f"{mean['probe']} for the probe's direction and {mean['mean_difference']} for the mean "
         "difference."
     )

@@ -2,12 +2,13 @@
 
 from core.experiments.language.cities import BASELINES
 from core.experiments.language.recordings import recorded_llm
+from core.wording import decimal, km
 
 from ...context import PageContext
 from ...exercises import homework, try_this
 from .chess_games import chess_scores, failure, move_sentence
 from .cities import city_edits, city_map
-from .findings import km, r2, share
+from .findings import share
 
 FALLS, HOLDS = "It falls to the baselines", "Most of it stays"
 FOLLOWS, STAYS = "Mostly the target", "Mostly the true country"
@@ -27,8 +28,8 @@ def judge_countries(ctx: PageContext) -> tuple[str, str]:
     easy, hard = (result.by_source(result.r2, split) for split in ("cities", "countries"))
     rival = max(hard[source] for source in BASELINES)
     return HOLDS if hard["model"] > (easy["model"] + rival) / 2 else FALLS, (
-        f"R² goes from {r2(easy['model'])} to {r2(hard['model'])}, and the best baseline has "
-        f"{r2(rival)}. The probe can place a country that it was never shown."
+        f"R² goes from {decimal(easy['model'])} to {decimal(hard['model'])}, and the best "
+        f"baseline has {decimal(rival)}. The probe can place a country that it was never shown."
     )
 
 

@@ -1,14 +1,10 @@
 """The three verdicts, worked out from a recording, and the published figures beside them."""
 
-from html import escape
-from typing import NamedTuple
-
-import streamlit as st
-
 from core.evidence.estimates import Estimate
-from core.experiments.language.cities import BASELINES
+from core.experiments.experiment import table_of
 from core.experiments.language.recordings import recorded_llm
 from core.experiments.language.verdicts import PUBLISHED_LEGAL, PUBLISHED_R2, verdicts
+from core.experiments.report.examine import Report
 from core.figures import language as charts
 from core.figures.charts import Chart, bar, bars, share_axis
 from core.language.loading import KNOWN
@@ -16,42 +12,19 @@ from core.wording import percent
 
 from ... import figures as fig
 from ...context import PageContext
+from ...strip import show_cards
 from .live import OnScreen, model_label, provenance
 
-DEGREES = {"yes": "", "partly": "partly ", "unclear": "not clearly ", "no": "not "}
-
-
-class Finding(NamedTuple):
-    test: str  # readable, used or coherent
-    verdict: str  # yes, partly, unclear or no
-    reason: str
-
-
-def km(distance: float) -> str:
-    return f"{round(float(distance), -1):,.0f} km"
-
-
-def r2(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
+DEGREES = {"yes": "", "unclear": "not clearly ", "no": "not "}
+SUBJECTS = {"readable": "On cities. ", "used": "On cities. ", "coherent": "On chess. "}
 
 
 def share(score: Estimate) -> str:
     return percent(score.mean or 0)
 
 
-def findings(model: str = "smollm2") -> list[Finding]:
-    recording = recorded_llm(model)
-    scores = recording.cities.by_source(recording.cities.r2, "countries")
-    edits, chess = recording.edits.summary()["km_to_target"], recording.chess
-    reasons = {
-        "readable": f"A probe places the cities of unseen countries with R² {r2(scores['model'])}"
-        f", and the best baseline with {r2(max(scores[source] for source in BASELINES))}.",
-        "used": f"After a push along the map, the country named is {km(edits['map_direction'])} "
-        f"from the target. After a random push it is {km(edits['random'])} away.",
-        "coherent": f"In chess its likeliest move is legal in {share(chess.legal('book'))} of book "
-        f"positions and {share(chess.legal('random'))} of random ones.",
-    }
-    return [Finding(test, verdict, reasons[test]) for test, verdict in verdicts(recording).items()]
+def findings(model: str = "smollm2") -> Report:
+    return verdicts(recorded_llm(model))
 
 
 def finished_map(model: str = "smollm2") -> Chart:
@@ -62,17 +35,14 @@ def finished_map(model: str = "smollm2") -> Chart:
 
 
 def verdict_export(ctx: PageContext) -> OnScreen:
-    columns = zip(*findings(ctx.settings.model), strict=True)
-    return OnScreen(dict(zip(Finding._fields, columns, strict=True)))
+    found = findings(ctx.settings.model).findings
+    rows = {test: {"verdict": one.verdict, "reason": one.reason} for test, one in found.items()}
+    return OnScreen(dict(table_of("test", rows)))
 
 
 def summary(ctx: PageContext) -> None:
     found = findings(ctx.settings.model)
-    cards = (
-        f'<li class="wm-{verdict}"><b>{test.capitalize()}: {verdict}</b>{escape(reason)}</li>'
-        for test, verdict, reason in found
-    )
-    st.html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
+    show_cards(found, SUBJECTS)
     ours = {f"{known.label}, recorded": recorded_llm(key) for key, known in KNOWN.items()}
     maps = [
         bar(name, "network", round(each.cities.by_source(each.cities.r2, "cities")["model"], 2))
@@ -98,11 +68,11 @@ def summary(ctx: PageContext) -> None:
         ),
         may_lead=False,
     )
-    readable, used, coherent = (DEGREES[verdict] + test for test, verdict, _ in found)
+    readable, used, coherent = (DEGREES[f.verdict] + test for test, f in found.findings.items())
     ctx.say(
         f"{model_label(ctx)}'s map of the world is {readable} and {used}, and its chess is "
         f"{coherent}. A model this small does not show what one thousands of times as large can "
         "do: the tests carry over, and the scores do not."
     )
-    ctx.note("“Partly” is clear of every control, but short of the lab's mark for a yes.")
+    ctx.note("The rule is the one that Report applies to the lab's own networks.")
     provenance(ctx, "llm-cities", "llm-edit", "llm-chess")

@@ -1,11 +1,11 @@
 """What is folded under the page: the formulas, the limits and the code."""
 
 from core.language.notation import OFFERED
+from core.wording import decimal
 
 from ...context import PageContext
 from .chess_games import asked_game, recorded_positions, written
 from .cities import asked_move, own_place, recorded_move
-from .findings import r2
 from .live import recording
 
 LIMITS = (
@@ -37,7 +37,7 @@ def formulas(ctx: PageContext) -> str:
         "$\\hat y = hW + b$, fitted by ridge regression. At the best layer, on unseen "
         f"{split}:\n\n"
         f"$$R^2 = 1 - \\frac{{\\sum \\|\\hat y - y\\|^2}}{{\\sum \\|y - \\bar y\\|^2}} = "
-        f"\\text{{{r2(cities.by_source(cities.r2, split)['model'])}}}$$\n\n"
+        f"\\text{{{decimal(cities.by_source(cities.r2, split)['model'])}}}$$\n\n"
         f"**Used.** After layer {edits.steering.layer + 1}, with $\\mu$ a country's mean "
         f"activations:\n\n$$h \\leftarrow h + {ctx.settings.size or edits.size}\\,"
         "\\|\\mu_\\text{target} - \\mu_\\text{home}\\|\\,\\frac{d}{\\|d\\|}$$\n\n"

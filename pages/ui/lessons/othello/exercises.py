@@ -1,6 +1,7 @@
 """The guesses that Othello asks for, and its homework."""
 
-from core.experiments.othello.scores import CLEAR, OthelloResult
+from core.evidence.verdicts import CLEAR
+from core.experiments.othello.scores import OthelloResult
 from core.experiments.othello.settings import OthelloSettings
 from core.wording import percent
 
@@ -24,7 +25,9 @@ FEWER, MORE = "Fewer still", "More again"
 )
 def ask_for_colors(ctx: PageContext) -> tuple[str, str]:
     colors, owners = (
-        scored_games(ctx).turned_by_source(asked, "linear", OthelloSettings.layer)["trained"].value
+        scored_games(ctx)
+        .on_discs("turned", asked, "linear", OthelloSettings.layer)["trained"]
+        .value
         for asked in ("black_white", "mine_theirs")
     )
     found = f"It reads {percent(colors)} of them, against {percent(owners)} for mine and theirs."

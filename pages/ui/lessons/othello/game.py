@@ -14,7 +14,7 @@ from core.experiments.othello.settings import MAX_FLIPS, OthelloSettings
 from core.figures.othello import EDIT_LOOKS, turned_chart
 from core.othello.game import BLACK, EMPTY, WHITE, square_name
 from core.othello.training import LAYERS, SIDE, SQUARES, WIDTH
-from core.wording import count, percent
+from core.wording import count, listed, percent
 
 from ... import figures as fig
 from ...canvas import Player
@@ -61,8 +61,7 @@ def _playable_game(ctx: PageContext) -> OthelloGame | None:
 
 
 def _names(squares: Iterable[int]) -> str:
-    *others, last = (square_name(int(square), SIDE) for square in squares)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([square_name(int(square), SIDE) for square in squares])
 
 
 def read(ctx: PageContext) -> None:
@@ -106,7 +105,8 @@ def read(ctx: PageContext) -> None:
     ctx.say(turned_sentence(scored, settings))
     ctx.note(
         "A move must trap a line of the other color, which then turns over. The list of moves "
-        "gives away the color that a disc was played with, so only turned discs test for a board. "
+        "gives away the color that a disc was played with, so turned discs test for a board, "
+        "and the others check that the probe does not just guess “turned”. "
         "“Mine” is whoever moves next. Tap a dashed square to play there, or a disc to flip it in "
         f"the network's mind. Its top move is legal {scored.legal.value:.1%} of the time, against "
         f"{percent(scored.legal_by_chance.value)} for a random empty square."
@@ -252,6 +252,6 @@ $\text{{color}}_s = \text{{mine}}_s \times \text{{player to move}}$. No weighted
 product, so a linear probe can read one and miss the other. A hidden layer can multiply.
 
 **The edit** pushes the stream along $d = w_{{s,\text{{new}}}} - w_{{s,\text{{old}}}}$,
-{edit_place(plan.layers)}: $x \leftarrow x + {plan.scale:.3g} \, \lVert x \rVert \, d / \lVert d
+{edit_place(plan.layers)}: $x \leftarrow x + {plan.strength:.3g} \, \lVert x \rVert \, d / \lVert d
 \rVert$.
 """

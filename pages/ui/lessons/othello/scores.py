@@ -3,16 +3,21 @@
 import streamlit as st
 
 from core.costs.othello import othello_seconds
-from core.experiments.othello.scores import CLEAR, OthelloResult, run_othello
+from core.evidence.verdicts import CLEAR
+from core.experiments.othello.scores import OthelloResult, run_othello
 from core.experiments.othello.settings import OthelloSettings
 from core.experiments.published.comparison import Comparison
 from core.experiments.published.othello import beside_published
+from core.experiments.report.training import recorded_othello
 from core.figures.othello import edit_chart, layer_chart
 from core.othello.model import COORDINATES
 from core.wording import count, percent
 
 from ... import figures as fig
 from ...context import PageContext
+from ...strip import show_cards
+from ..networks import fold
+from ..report.views import draw_report
 
 PROBES = {"linear": "linear", "mlp": "MLP"}
 
@@ -31,15 +36,16 @@ def result(ctx: PageContext) -> OthelloResult:
 
 def turned_sentence(scored: OthelloResult, settings: OthelloSettings) -> str:
     probe = settings.coordinates, settings.probe, settings.layer
-    found = {source: percent(one.value) for source, one in scored.turned_by_source(*probe).items()}
-    moral = "That is no clear lead over both baselines, so this probe shows no board here."
-    if scored.beats_baselines(*probe):
-        moral = "So the network tracks discs as they turn over."
+    turned, unturned = (
+        {source: percent(one.value) for source, one in scored.on_discs(discs, *probe).items()}
+        for discs in ("turned", "unturned")
+    )
     return (
         f"Of the discs that have turned over, the {PROBES[settings.probe]} "
-        f"{COORDINATES[settings.coordinates].lower()} probe reads {found['trained']} right from "
-        f"layer {settings.layer}, against {found['moves']} from the list of moves and "
-        f"{found['untrained']} before training. {moral}"
+        f"{COORDINATES[settings.coordinates].lower()} probe reads {turned['trained']} right from "
+        f"layer {settings.layer}, against {turned['moves']} from the list of moves and "
+        f"{turned['untrained']} before training. Of the other discs it reads "
+        f"{unturned['trained']}, against {unturned['moves']} and {unturned['untrained']}."
     )
 
 
@@ -70,6 +76,7 @@ def layers_sentence(scored: OthelloResult, kind: str) -> str:
 
 
 def scores(ctx: PageContext) -> None:
+    show_cards(recorded_othello())
     scored = result(ctx)
     ctx.figure("scores", fig.chart(edit_chart(scored)), half=True)
     with st.container(key="half-published"):
@@ -81,18 +88,19 @@ def scores(ctx: PageContext) -> None:
         "MLP probe's gradient, and score moves 5 to 30. Nanda et al. (2023) add only the new "
         "owner's direction, at a fixed length, in six layers. Ours adds the new owner's minus the "
         f"old one's, scaled to the activations, {edit_place(scored.plan.layers)}, and scores every "
-        "move. Whiskers are 95% intervals over games."
+        "move. Whiskers are 95% intervals over games. The three verdicts are recorded from "
+        "“wmlab examine --world othello”."
     )
+    if section := fold("The evidence for each verdict", "tests"):
+        with section:
+            draw_report(ctx, recorded_othello(), "The Othello network")
 
 
 def edit_sentence(scored: OthelloResult) -> str:
     before, after, random = (score.value for score in scored.edits.values())
-    moral = "To show use, the probe edit must halve them while the random one does not."
-    if scored.edit_works:
-        moral = "Only the probe edit halves them, so the network uses what the probe reads."
     return (
         f"With no edit there are {before:.2f} wrong predictions per flip. The probe edit leaves "
-        f"{after:.2f}, and a random edit of the same size {random:.2f}. {moral}"
+        f"{after:.2f}, and a random edit of the same size {random:.2f}."
     )
 
 

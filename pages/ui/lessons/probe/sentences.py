@@ -4,35 +4,23 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.evidence.estimates import mean_of
-from core.evidence.report.finding import at_least
-from core.evidence.report.readable import BASELINES, CLEAR
+from core.evidence.verdicts import BASELINES, CLEAR
 from core.experiments.networks.places import noun
 from core.experiments.networks.probe_pictures import Projection, UnitMaps
 from core.experiments.networks.probing import ProbeResult, ProbeScore
-from core.wording import change, percent
+from core.wording import change, listed, percent
 
 
 def verdict(result: ProbeResult) -> str:
-    own, theirs, top = (result.readings[name] for name in ("trained", result.rival, "ceiling"))
-    place, rival = noun(result.trained.task.world), BASELINES[result.rival]
-    best, baseline = f"the best possible {percent(top.accuracy)}", percent(theirs.accuracy)
-    opening = (
-        f"The probe reads the {place} from the trained network {percent(own.accuracy)} of the time"
-    )
-    if result.verdict == "yes":
-        return (
-            f"{opening}, close to {best}. Its best baseline, {rival}, gives only {baseline}, so "
-            "training has built something that was not there before."
-        )
-    if result.verdict == "no":
-        return f"{opening}, well short of {best}. Its best baseline, {rival}, gives {baseline}."
-    if at_least(mean_of(own.by_walk - theirs.by_walk), CLEAR) == "yes":
-        return f"{opening}, not clearly near {best}, though above the {baseline} from {rival}."
-    return (
-        f"{opening}. But it reaches {baseline} from {rival}, so the score says little about what "
-        "the network has learned."
-    )
+    found, place = result.finding, noun(result.trained.task.world)
+    answer = {
+        "yes": f"Yes: its {place} can be read, and training is what put it there.",
+        "no": f"Not as far as a probe can tell: its {place} cannot be read.",
+        "unclear": "The probe does not settle it.",
+    }
+    layers = found.choices["layers"]
+    best = f" It does best on layer {listed([*map(str, layers)])}." if result.layers[1:] else ""
+    return f"{answer[found.verdict]} {found.reason}{best}"
 
 
 def stronger_probe(linear: ProbeResult, mlp: ProbeResult) -> str:

@@ -1,18 +1,18 @@
 """The views of Report."""
 
 from core.costs.report import examine_seconds
-from core.evidence.myhill_nerode import EPSILON
-from core.evidence.report import coherent, readable, used
+from core.evidence import verdicts
+from core.evidence.edit_cases import LATER
 from core.experiments.networks.training import TrainingRun
+from core.experiments.report.comparison import History
 from core.experiments.report.examine import Report
 from core.experiments.report.training import (
     EARLY_WALKS,
-    History,
     examine_checkpoints,
     examine_trained,
 )
 from core.figures.report import finding_chart, history_chart
-from core.wording import percent
+from core.wording import listed, percent
 
 from ... import figures as fig
 from ...context import PageContext
@@ -58,16 +58,14 @@ def conclusion(tested: Report, subject: str) -> str:
         "unclear": ("It is unclear whether it is {}.", "or"),
         "untested": ("Whether it is {} could not be tested.", "or"),
     }
-    verdicts = {test: finding.verdict for test, finding in tested.findings.items()}
-    count, words = list(verdicts.values()).count, ("none", "one", "two", "all")
+    found = {test: finding.verdict for test, finding in tested.findings.items()}
+    count, words = list(found.values()).count, ("none", "one", "two", "all")
     told = [f"{subject} passes {words[count('yes')]} of the three tests."]
     if count("untested"):
         told = [f"{subject} takes {words[3 - count('untested')]} of the three tests."]
     for verdict, (sentence, word) in wordings.items():
-        if tests := [test for test in verdicts if verdicts[test] == verdict]:
-            told.append(
-                sentence.format(f" {word} ".join(filter(None, (", ".join(tests[:-1]), tests[-1]))))
-            )
+        if tests := [test for test in found if found[test] == verdict]:
+            told.append(sentence.format(listed(tests, word)))
     return " ".join(told)
 
 
@@ -116,17 +114,19 @@ def formulas(ctx: PageContext) -> str:
         else ""
     )
     return rf"""
-**Readable** needs a linear probe's accuracy $a \ge {readable.NEAR} \, a_\text{{ceiling}}$, and
-$a \ge a_\text{{baseline}} + {readable.CLEAR}$ for every baseline.
+**Readable** needs a linear probe to reach {percent(verdicts.NEAR)} of the best possible score, and
+to lead every baseline by {percent(verdicts.CLEAR)} of the way from guessing to that score.
 
 **Used** adds $s \, (\bar h_\text{{target}} - \bar h_\text{{true}})$ to the activations at one
-token. It needs the distance $d = \frac12 \sum |p - p_\text{{edited world}}|$ to fall to
-{percent(used.WORKS)} of that with no edit, and of that with a random edit of the same size, or to
-half if the edit lasts for {used.LATER} more moves. The strength and the layers are chosen on other
-walks.{chosen}
+token. The strength and the layers are chosen on other walks.{chosen} The error is
+$d = \frac12 \sum |p - p_\text{{edited world}}|$, and the controls are no edit and a random one.
+Overwriting the answer would lower $d$ too, so a yes needs more. Either the edit leaves at most
+{percent(verdicts.LASTS)} of the controls' error, both at once and over the next {LATER} moves, or
+it leaves at most {percent(verdicts.WORKS)} with the answer regressed out of it.
 
-**Coherent** needs compression, precision and recall each to reach {percent(coherent.NEAR)} of the
-true world's. A model *accepts* a suffix if it gives each token more than {percent(EPSILON)}.
+**Coherent** needs compression, precision and recall each to reach {percent(verdicts.NEAR)} of the
+true world's. A model *accepts* a suffix if it gives each token more than a threshold, which is
+chosen on other walks.
 *Compression*: it accepts the same suffixes after two histories that reach one state. After two that
 do not, *recall* is the share of the true differences that it draws, and *precision* the share of
 those it draws that are true.

@@ -8,7 +8,7 @@ import numpy as np
 from core.experiments.memory.one_step import StepResult, run_step
 from core.figures.one_step import VECTOR_NAMES, vectors_chart
 from core.memory.memory import NOTHING
-from core.wording import cosine, count, percent
+from core.wording import count, decimal, percent
 
 from ... import figures as fig
 from ...canvas import Player
@@ -99,7 +99,7 @@ def verdict(step: StepResult, action: str) -> str:
     others = "other" if possible.sum() == 1 else "impossible"
     rival = ""
     if not possible.all():
-        rival = f", against {cosine(cosines[~possible].max())} for the best {others} cell"
+        rival = f", against {decimal(cosines[~possible].max())} for the best {others} cell"
     if not possible[step.predicted]:
         outcome = "a wrong cell, just as firmly"
     elif possible.sum() == 1:
@@ -109,7 +109,7 @@ def verdict(step: StepResult, action: str) -> str:
         outcome = f"one of the move's {possible.sum()} outcomes, which happens {chance} of the time"
     return (
         f"Moving {action} from {here} was {written}. The residual has a cosine of "
-        f"{cosine(cosines[best])} to {step.labels[best]}{rival}, so cleanup snaps to {outcome}."
+        f"{decimal(cosines[best])} to {step.labels[best]}{rival}, so cleanup snaps to {outcome}."
     )
 
 
@@ -130,7 +130,7 @@ def reads(ctx: PageContext) -> None:
         players=[Player("Pass", [str(n + 1) for n in range(len(passes))], start=len(passes) - 1)],
     )
     before, fast, iterative = (
-        cosine(step.similarity[name][possible].max()) for name in ("residual", "fast", "iterative")
+        decimal(step.similarity[name][possible].max()) for name in ("residual", "fast", "iterative")
     )
     nearest = target if possible.sum() == 1 else "the nearest possible cell"
     ctx.say(

@@ -10,7 +10,7 @@ from core.experiments.networks.training import TrainingRun
 from core.figures.networks import token_chart, training_chart
 from core.io.weights_file import to_npz
 from core.networks.loss import total_variation
-from core.networks.tasks import Task
+from core.tasks.walks import WalkTask
 from core.wording import percent
 from core.worlds.presets import preset_name
 
@@ -86,7 +86,7 @@ def walk(ctx: PageContext) -> None:
         networks.button("Start again", lambda: ctx.set(moves=()))
 
 
-def _next_token(task: Task, steered: Steered) -> fig.Panel:
+def _next_token(task: WalkTask, steered: Steered) -> fig.Panel:
     shown = networks.shown_tokens(task, steered.truth, steered.predicted)
     chances, truth = steered.predicted[shown], steered.truth[shown]
     if task.world.grid and shown[0] == 0:
@@ -97,7 +97,7 @@ def _next_token(task: Task, steered: Steered) -> fig.Panel:
     return fig.chart(token_chart(title, [task.tokens[t] for t in shown], "network", chances, truth))
 
 
-def walk_sentence(task: Task, steered: Steered) -> str:
+def walk_sentence(task: WalkTask, steered: Steered) -> str:
     off = float(total_variation(steered.predicted, steered.truth))
     sentence = f"Here {percent(off)} of the network's probability is misplaced."
     if steered.full:

@@ -16,7 +16,7 @@ from core.experiments.memory.unseen import (
     run_unseen,
 )
 from core.figures.unseen import METHOD_LOOKS, kernel_chart, order_charts
-from core.wording import cosine, count, percent
+from core.wording import count, decimal, percent
 from core.worlds.grid import Cell
 from core.worlds.paths import scored_starts
 from core.worlds.presets import open_grid
@@ -113,8 +113,8 @@ def kernel(ctx: PageContext) -> None:
     if beside.any():
         ctx.say(
             f"At bandwidth {ctx.settings.bandwidth:g}, a neighbor's structured code has a "
-            f"cosine of {cosine(similar.structured[beside].mean())} to the center's, and its "
-            f"random code {cosine(similar.random[beside].mean())}. "
+            f"cosine of {decimal(similar.structured[beside].mean())} to the center's, and its "
+            f"random code {decimal(similar.random[beside].mean())}. "
             "Generalizing needs a shared step, not likeness."
         )
     else:

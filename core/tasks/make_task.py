@@ -1,6 +1,7 @@
 """From a world to its task: where walks start, which states they reach, and what is legal."""
 
 from dataclasses import replace
+from typing import overload
 
 import numpy as np
 from scipy import sparse
@@ -8,28 +9,42 @@ from scipy import sparse
 from ..errors import InputError, quoted
 from ..worlds.grid import COLORS, FLOOR, GOAL, HOLE, MOVES, WALL, Grid
 from ..worlds.world import World, grid_world
-from .tasks import N_MOVES, N_READS, Task
+from .rules import RESTART, Rules, RulesTask
+from .task import Task
+from .walks import N_MOVES, N_READS, WalkTask
 
 MAX_CELLS = 256
 
-RESTART = "(restart)"
 
-
-def make_task(world: World, kind: str | None = None, start: str | None = None) -> Task:
-    """The task on a world. With no `kind`: `colors` if the floor has several, or `moves`.
+@overload
+def make_task(world: World, kind: str | None = None, start: str | None = None) -> WalkTask: ...
+@overload
+def make_task(world: Rules | Task, kind: str | None = None) -> Task: ...
+def make_task(
+    world: World | Rules | Task, kind: str | None = None, start: str | None = None
+) -> Task:
+    """The task on a world, or on rules. With no `kind`: `colors` if a floor has several.
 
     `start` names the state in which every walk begins. Without it, a log's walks begin in its
     first row's state, and a grid's on its start cell, or anywhere if it has none.
     """
     if kind is not None and kind not in N_READS:
         raise InputError(f"The task must be moves or colors, not {quoted(kind)}.")
+    if kind == "colors" and not getattr(world, "grid", None):
+        raise InputError("Only a grid has colors. Choose the moves task for this world.")
+    if not isinstance(world, World):
+        if start is not None:
+            raise InputError("Rules begin where their start() says, so they take no start here.")
+        return world if isinstance(world, Task) else RulesTask(world)
     if start is not None and start not in world.states:
         raise InputError(
             f"No state is named {quoted(start)}; the first is {quoted(world.states[0])}."
         )
     first = None if start is None else world.states.index(start)
-    if world.grid is None:
-        task = _task_on_log(world, kind, first)
+    if world.hidden_markov:
+        task = _task_on_table(world, first)
+    elif world.grid is None:
+        task = _task_on_log(world, first)
     else:
         grid = world.grid if first is None else replace(world.grid, start=world.cell_of(first))
         task = _task_on_grid(_walkable(grid), kind)
@@ -37,7 +52,7 @@ def make_task(world: World, kind: str | None = None, start: str | None = None) -
     return task
 
 
-def _task_on_grid(grid: Grid, kind: str | None) -> Task:
+def _task_on_grid(grid: Grid, kind: str | None) -> WalkTask:
     tiles = [tile for row in grid.rows for tile in row if tile != WALL]
     present = [tile for tile in FLOOR + COLORS if tile in tiles]
     kind = kind or ("colors" if len(present) > 1 else "moves")
@@ -46,18 +61,29 @@ def _task_on_grid(grid: Grid, kind: str | None) -> Task:
     if kind == "colors":
         names = tuple("plain" if tile == FLOOR else f"tile {tile}" for tile in present)
         color = np.array([N_MOVES + present.index(tile) for tile in tiles])
-        return Task(kind, world, MOVES + names, np.full((len(tiles), N_MOVES), 1 / N_MOVES), color)
+        return WalkTask(world, MOVES + names, np.full((len(tiles), N_MOVES), 1 / N_MOVES), color)
     cells = map(world.cell_of, range(world.n_states))
     legal = np.array([[grid.neighbor(c, move) != c for move in range(N_MOVES)] for c in cells])
-    return Task(kind, world, MOVES, legal / legal.sum(axis=1, keepdims=True), None)
+    return WalkTask(world, MOVES, legal / legal.sum(axis=1, keepdims=True))
 
 
-def _task_on_log(world: World, kind: str | None, first: int | None) -> Task:
+def _task_on_table(world: World, first: int | None) -> WalkTask:
+    """A hidden Markov world, which keeps all its states and has a policy of its own."""
+    log = world.log
+    assert log
+    _check_size(world.n_states, "states")
+    if first is not None:
+        world = replace(world, start=np.eye(world.n_states)[first])
+    chances = log.rows.counts(world.n_states, world.n_actions).sum(axis=1)
+    policy = chances.reshape(world.n_states, world.n_actions)
+    return WalkTask(world, world.actions, policy / policy.sum(axis=1, keepdims=True))
+
+
+def _task_on_log(world: World, first: int | None) -> WalkTask:
     """Walks have a fixed length, so a state with no action gets one, which leads to the start."""
-    if kind == "colors":
-        raise InputError("Only a grid has colors. Choose the moves task for this world.")
     if first is None:
-        first = int(world.log.rows.state[0] if world.log else world.start.argmax())
+        unsaid = world.log and world.log.start is None
+        first = int(world.log.rows.state[0] if world.log and unsaid else world.start.argmax())
     # Only the states that can be reached from the first are kept, and they are numbered afresh.
     kept = np.flatnonzero(replace(world, start=np.arange(world.n_states) == first).reachable)
     _check_size(len(kept), "states")
@@ -70,14 +96,14 @@ def _task_on_log(world: World, kind: str | None, first: int | None) -> Task:
         outcomes = np.hstack([outcomes, np.outer(stuck, start)[:, None]])  # (S, A + 1, S)
 
     legal = outcomes.any(axis=2)  # (S, A)
-    if (legal == legal[0]).all():  # nothing to predict, unless bumps are left out as on a grid
+    if (legal[~stuck] == legal[~stuck][:1]).all():  # nothing to predict, unless bumps are left out
         bumps = np.diagonal(outcomes, axis1=0, axis2=2).T == 1  # (S, A) sure to stay put
         only_bumps = (bumps | ~legal).all(axis=1, keepdims=True)  # such a state keeps them
         legal &= ~bumps | only_bumps
     table = sparse.csr_array(outcomes.reshape(-1, len(kept)))
     states = tuple(world.states[state] for state in kept)
     walked = World(states, actions, table, np.zeros(len(kept), bool), start)
-    return Task("moves", walked, actions, legal / legal.sum(axis=1, keepdims=True), None)
+    return WalkTask(walked, actions, legal / legal.sum(axis=1, keepdims=True))
 
 
 def _walkable(grid: Grid) -> Grid:
@@ -101,16 +127,18 @@ def _check_size(count: int, noun: str) -> None:
     if count > MAX_CELLS:
         raise InputError(
             f"This world has {count:,} {noun} to walk on, too many to train on in seconds. "
-            f"The limit is {MAX_CELLS}."
+            f"The limit is {MAX_CELLS}. In Python, a world given as rules may have any number."
         )
 
 
-def _check_predictable(task: Task) -> None:
+def _check_predictable(task: WalkTask) -> None:
     visited = task.occupancy.any(axis=0)
     if visited.sum() < 2:
         raise InputError("No walk ever leaves its start, so there are no places to tell apart.")
     if np.ptp(task.emission[visited], axis=0).any():
         return
+    if task.hidden_markov:
+        raise InputError("Every state shows the tokens alike, so there is nothing to predict.")
     if task.world.grid is None:
         raise InputError(
             "Every state that a walk reaches has the same actions, so there is nothing to "

@@ -1,0 +1,62 @@
+"""What a model holds and answers on some walks, beside the truth. A row is one read of one walk."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints, softmax
+from ..networks.network import Model
+from ..networks.readout import outputs
+from ..tasks.task import Sequences, States, Task
+
+MOST_NUMBERS = 25_000_000  # kept from one set of walks. Past that, only some walks and reads are
+FEWEST_WALKS, FEWEST_ROWS = 100, 3000
+SURE = 0.9  # the belief at which the tokens count as having revealed the state
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    tokens: Ints  # (walks, T)
+    walk: Ints  # (N,)
+    read: Ints  # (N,)
+    states: States  # (N,)
+    labels: Ints  # (N, K)
+    beliefs: Any  # (N, S), or None where the tokens always tell the state
+    truth: Floats  # (N, V) the best that can be predicted
+    answers: Floats  # (N, V) what the model predicts
+    layers: Floats  # (L, N, H) its activations
+
+    @property
+    def certainty(self) -> Floats:
+        """(N,): the Bayes filter's belief in the true state."""
+        if self.beliefs is None:
+            return np.ones(len(self.walk))
+        return self.beliefs[np.arange(len(self.walk)), self.states]
+
+    def baselines(self, task: Task) -> dict[str, Floats]:
+        """(N, F) each."""
+        by_position = task.baselines(task.inputs(self.tokens)).items()
+        return {name: each[:, task.reads][self.walk, self.read] for name, each in by_position}
+
+
+def observe(model: Model, task: Task, walks: Sequences, width: int = 0) -> Observed:
+    """`width` is L·H. Models of one width keep the same reads of the same walks."""
+    # The answers, the truth, the beliefs and the baselines take room too.
+    most = max(MOST_NUMBERS // (width + 8 * len(task.tokens)), FEWEST_ROWS)
+    walks = walks[: max(most // task.n_reads, FEWEST_WALKS)]
+    kept = np.sort(np.random.default_rng(0).permutation(walks.states.size)[:most])
+    walk, read = np.divmod(kept, walks.states.shape[1])
+    position = task.reads.start + task.stride * read
+    answers, layers = np.empty((len(kept), len(task.tokens)), np.float32), np.empty(0)
+    for some, output in outputs(model, task.inputs(walks.tokens)):
+        if some.start == 0:
+            depth, _, _, hidden = output.activations.shape
+            layers = np.empty((depth, len(kept), hidden), np.float32)
+        rows = slice(*np.searchsorted(walk, [some.start, some.stop]))
+        at = walk[rows] - some.start, position[rows]
+        answers[rows], layers[:, rows] = softmax(output.logits[at]), output.activations[:, *at]
+    known, states = task.follow(walks.tokens), walks.states[walk, read]
+    beliefs = None if known.beliefs is None else known.beliefs[walk, read]
+    truth, labels = known.predictions[walk, read], task.labels(states)
+    return Observed(walks.tokens, walk, read, states, labels, beliefs, truth, answers, layers)
