@@ -84,7 +84,7 @@ def serve(
 
 @cache
 def save_defaults() -> None:
-    subprocess.run([sys.executable, "-m", "pages.ui.jobs.defaults", "600"], cwd=ROOT, check=True)
+    subprocess.run([sys.executable, "-m", "pages.ui.jobs.defaults"], cwd=ROOT, check=True)
 
 
 @contextmanager

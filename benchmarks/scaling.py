@@ -11,7 +11,6 @@ import time
 from threadpoolctl import threadpool_limits
 
 from core import Grid, RolloutSettings, grid_world, load_world, run_rollouts
-from core.costs.memory import rollout_seconds
 
 
 def measure(source: int | str, dim: int) -> str:
@@ -30,16 +29,13 @@ def measure(source: int | str, dim: int) -> str:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
     )
-    estimate = rollout_seconds(world, settings)
-    return (
-        f"{world.n_states:6} {dim:5} {1000 * min(times):9.0f} {1000 * estimate:12.0f} {peak:8.0f}"
-    )
+    return f"{world.n_states:6} {dim:5} {1000 * min(times):9.0f} {peak:8.0f}"
 
 
 def main() -> None:
     cases: list[tuple[int | str, int]] = [(path, 1024) for path in sys.argv[1:]]
     cases = cases or [(side, dim) for side in (5, 9, 16, 32) for dim in (128, 1024, 8192)]
-    print("states     D        ms  estimated ms  peak MB")
+    print("states     D        ms  peak MB")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for case in cases:
             print(pool.apply(measure, case))

@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks.harness import ROOT, chromium, fresh_server, serve, settle
 
-LEAST_REDRAWS, MOST_RATIO = 8, 1.5
+LEAST_REDRAWS, LEAST_ON_ROLLOUTS, MOST_RATIO = 10, 15, 1.5
 DRAG_SECONDS = 3
 HELD = {  # the start of a slider's label: its link
     "Dimensions D": "rollouts?seed={seed}",
@@ -37,11 +37,11 @@ SWEEP = f"""([box, seconds]) => new Promise((resolve) => {{
     const now = ({PICTURE})(), share = (performance.now() - began) / 1000 / seconds;
     [redraws, before] = [redraws + (now !== before), now];
     if (share >= 1) return resolve(redraws / (share * seconds));
-    const clientX = box.x + box.width * (1 - Math.abs(((4 * share) % 2) - 1));
-    if (box.native) {{
-      box.input.value = Math.round(((clientX - box.x) / box.width) * box.stops);
+    const stop = Math.round(box.stops * (1 - Math.abs(((4 * share) % 2) - 1)));
+    if (stop !== Number(box.input.value)) {{
+      box.input.value = stop;
       box.input.dispatchEvent(new Event("input"));
-    }} else dispatchEvent(new PointerEvent("pointermove", {{ pointerId: 1, clientX }}));
+    }}
     requestAnimationFrame(move);
   }})();
 }})"""
@@ -73,7 +73,7 @@ def drag(page: Any, label: str) -> float:
     page.mouse.move(box["x"] + 2, middle)
     page.mouse.down()
     page.wait_for_timeout(500)
-    own = {"input": slider(page, label).element_handle(), "native": label.startswith("Scrub")}
+    own = {"input": slider(page, label).element_handle()}
     rate = page.evaluate(SWEEP, [box | own, DRAG_SECONDS])
     page.mouse.up()
     return rate
@@ -136,7 +136,8 @@ def main() -> None:
 
     met = []
     for label, samples in rates.items():
-        met.append(median(samples) >= LEAST_REDRAWS)
+        least = LEAST_ON_ROLLOUTS if HELD[label].startswith("rollouts") else LEAST_REDRAWS
+        met.append(median(samples) >= least)
         print(f"{'Held':9}{label:17} {median(samples):5.1f} a second", "" if met[-1] else "MISSED")
     for (name, label), samples in times.items():
         ratio = median(samples) / median(times[name, "Bare page"])
@@ -146,7 +147,7 @@ def main() -> None:
             "" if met[-1] else "MISSED",
         )
     if not all(met):
-        sys.exit(f"The aims are {LEAST_REDRAWS} redraws a second, and {MOST_RATIO}x the bare page.")
+        sys.exit("An aim was missed.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A visitor with no browser, who speaks to a real server over its websocket on loopback."""
 
 import asyncio
+import json
 import time
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +20,7 @@ class Tally:
     errors: list[str] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)
     previews: int = 0  # pictures that were drawn before all their seeds were in
-    completions: list[float] = field(default_factory=list)  # waits for the rest of those
+    wholes: list[float] = field(default_factory=list)  # from a move until they all were
     queued: int = 0  # times that a visitor was shown a place in the queue
 
 
@@ -28,8 +29,9 @@ class Tab:
 
     def __init__(self, socket: Any, page: str, query: str, tally: Tally) -> None:
         self.socket, self.page, self.query, self.tally = socket, page, query, tally
-        self.sliders: dict[str, Any] = {}
-        self.values: dict[str, str] = {}
+        self.stops: dict[str, list[str]] = {}  # of each slider, by its setting
+        self.widgets: dict[str, str] = {}  # their ids
+        self.values: dict[str, str] = {}  # by id
         self.cached: set[str] = set()
         self.page_hash = self.slider_fragment = self.progress_fragment = ""
         self.timers: dict[str, float] = {}  # fragment: seconds between the reruns that it asks for
@@ -37,6 +39,10 @@ class Tab:
     @property
     def waiting(self) -> bool:
         return self.progress_fragment in self.timers
+
+    def move(self, setting: str, stop: int) -> None:
+        moved = {"stop": self.stops[setting][stop], "id": time.time()}
+        self.values[self.widgets[setting]] = json.dumps({"moved": moved})
 
     async def rerun(self, fragment: str = "", polled: bool = False) -> None:
         await self.send(fragment, polled)
@@ -50,7 +56,7 @@ class Tab:
         state.fragment_id, state.is_auto_rerun = fragment, polled
         state.cached_message_hashes.extend(self.cached)
         for widget, value in self.values.items():
-            state.widget_states.widgets.add(id=widget).string_array_value.data.append(value)
+            state.widget_states.widgets.add(id=widget).json_value = value
         await self.socket.send(message.SerializeToString())
 
     async def finish(self) -> None:
@@ -76,8 +82,10 @@ class Tab:
                 self.timers.pop(fragment, None)
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
-        elif element.HasField("slider"):
-            self.sliders[element.slider.id.rpartition("-")[2]] = element.slider
+        elif (component := element.bidi_component).component_name == "wmlab_slider":
+            setting = component.id.rpartition("-")[2]
+            self.widgets[setting] = component.id
+            self.stops[setting] = json.loads(component.json)["stops"]
             self.slider_fragment = message.delta.fragment_id
         elif element.HasField("exception") or element.HasField("alert"):
             self.tally.errors.append(element.exception.message or element.alert.body)

@@ -37,10 +37,12 @@ caches) can be taken on trust.
        evidence/myhill_nerode.py, evidence/coherent.py
 """
 
-from .runtime import interrupt  # noqa: F401 (first, since the rest takes a second or more)
+from inspect import ismodule as _ismodule
+
+from .runtime import interrupt  # first, since the rest takes a second or more
 
 # isort: split
-from . import figures, othello  # noqa: F401 (importing figures gives each result its own)
+from . import figures, othello  # importing figures gives each result its own
 from .errors import InputError
 from .evidence.edits import probe_shift, random_shift, run_shifted
 from .evidence.myhill_nerode import compression, distinction
@@ -94,7 +96,7 @@ from .memory.algebra import bind, normalize, random_vectors, unbind, unitary
 from .memory.memory import NOTHING, Memory, cleanup, cleanup_rollout, raw_rollout, write
 from .memory.reads import calibrated_read, fast_read, iterative_read
 from .networks.readout import activations, predictions
-from .runtime.threads import on_one_thread
+from .runtime.threads import on_one_thread as _on_one_thread
 from .tasks.features import recent_tokens, token_counts
 from .tasks.make_task import make_task
 from .tasks.task import bayes_filter, sample_walks
@@ -103,108 +105,11 @@ from .worlds.hidden import hidden_markov
 from .worlds.wander import every_transition, wander
 from .worlds.world import Transitions, World, grid_world
 
-__all__ = [
-    "NOTHING",
-    "ChessSettings",
-    "CityEditSettings",
-    "CitySettings",
-    "CoherenceSettings",
-    "CoverageSettings",
-    "EditSettings",
-    "Grid",
-    "InputError",
-    "Memory",
-    "NextTokenSettings",
-    "OthelloSettings",
-    "PlanSettings",
-    "ProbeSettings",
-    "Report",
-    "RolloutSettings",
-    "StepSettings",
-    "SweepSettings",
-    "TorchModel",
-    "TrainSettings",
-    "TransferSettings",
-    "Transitions",
-    "TrueWorld",
-    "UnseenSettings",
-    "WalkSettings",
-    "World",
-    "activations",
-    "automaton",
-    "bayes_filter",
-    "bind",
-    "calibrated_read",
-    "cleanup",
-    "cleanup_rollout",
-    "compare_reports",
-    "compression",
-    "describe",
-    "distinction",
-    "every_transition",
-    "examine",
-    "examine_file",
-    "fast_read",
-    "fit_linear_probe",
-    "fit_mlp_probe",
-    "fit_ridge",
-    "from_npz",
-    "grid_world",
-    "gymnasium_world",
-    "hidden_markov",
-    "iterative_read",
-    "load_language_model",
-    "load_world",
-    "make_task",
-    "normalize",
-    "othello",
-    "predictions",
-    "prefix_pairs",
-    "probe_shift",
-    "random_shift",
-    "random_vectors",
-    "raw_rollout",
-    "read_world",
-    "recent_tokens",
-    "recorded_llm",
-    "run_chance",
-    "run_coherence",
-    "run_coverage",
-    "run_edits",
-    "run_kernel",
-    "run_llm_chess",
-    "run_llm_cities",
-    "run_llm_edit",
-    "run_llm_next",
-    "run_order",
-    "run_othello",
-    "run_othello_game",
-    "run_pinned",
-    "run_plan",
-    "run_plan_sweep",
-    "run_probes",
-    "run_report",
-    "run_report_history",
-    "run_rollouts",
-    "run_shifted",
-    "run_step",
-    "run_sweep",
-    "run_training",
-    "run_transfer",
-    "run_unseen",
-    "run_variations",
-    "sample_walks",
-    "table_world",
-    "to_npz",
-    "token_counts",
-    "unbind",
-    "unitary",
-    "wander",
-    "write",
-]
+# Every name that is imported above, apart from modules.
+__all__ = ["othello", *(n for n, v in dict(globals()).items() if n[0] != "_" and not _ismodule(v))]
 
 # Every experiment gives the numbers that its page and its command give.
 for _name in __all__:
     if _name.startswith("run_") or _name == "examine":
-        globals()[_name] = on_one_thread(globals()[_name])
+        globals()[_name] = _on_one_thread(globals()[_name])
         globals()[_name].__module__ = __name__  # where pickle will find it

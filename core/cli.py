@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .errors import InputError
-from .experiments.catalog import EXPERIMENTS, PAGE_SETTINGS
+from .experiments.catalog import EXPERIMENTS
 from .experiments.experiment import Experiment, Result, Table
 from .experiments.report.examine import TESTS
 from .experiments.report.files import examine_file
@@ -120,7 +120,7 @@ def _inspect(flags: argparse.Namespace) -> int:
 def _run(flags: argparse.Namespace) -> int:
     experiment: Experiment = flags.experiment
     parameters = {} if flags.link is None else url_parameters(flags.link)
-    link = decode_link(parameters, PAGE_SETTINGS.get(experiment.command, experiment.settings))
+    link = decode_link(parameters, experiment.page_settings or experiment.settings)
     if link.problems:  # an assistant must not regenerate other numbers than the student's
         raise InputError(" ".join(link.problems))
     values = {}

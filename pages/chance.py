@@ -6,6 +6,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.chance import exercises, views
 
+MENU = {"title": "Worlds with chance", "place": 15, "beside": "rollouts"}
 LESSON = Lesson(
     path="chance",
     question="What if the same move can end in different places?",

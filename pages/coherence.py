@@ -6,6 +6,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, Rival, View
 from pages.ui.lessons.coherence import boards, coverage, exercises, navigators, views
 
+MENU = {"title": "Coherence", "place": 8, "section": "The network"}
 LESSON = Lesson(
     path="coherence",
     question="Is the network's map coherent?",

@@ -4,6 +4,7 @@ from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.data import exercises
 from pages.ui.lessons.data import views as data
 
+MENU = {"title": "Your own data", "place": 17, "beside": "draw"}
 LESSON = Lesson(
     path="data",
     question="What world is in your file?",

@@ -6,6 +6,7 @@ from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.draw import views as draw
 from pages.ui.lessons.rollouts.views import result
 
+MENU = {"title": "Draw a world", "place": 2, "section": "The memory"}
 LESSON = Lesson(
     path="draw",
     question="What world should it learn?",

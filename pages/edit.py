@@ -6,6 +6,7 @@ from pages.ui.lesson import View
 from pages.ui.lessons import networks
 from pages.ui.lessons.edit import exercises, views
 
+MENU = {"title": "Causal edit", "place": 7, "section": "The network"}
 LESSON = networks.lesson(
     path="edit",
     question="Does the network use what it knows?",

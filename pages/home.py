@@ -3,6 +3,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.home import ending, tour
 
+MENU = {"title": "Home", "place": 1, "section": ""}
 LESSON = Lesson(
     path="home",
     question="When does a system have a world model?",

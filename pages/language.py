@@ -5,6 +5,7 @@ from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.language import chess_games, cities, exercises, findings, folds
 from pages.ui.lessons.language.settings import LanguagePageSettings
 
+MENU = {"title": "A language model", "place": 11, "section": "Larger models"}
 LESSON = Lesson(
     path="language",
     question="Does a language model have a world model?",

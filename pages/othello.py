@@ -6,6 +6,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.othello import exercises, game, scores
 
+MENU = {"title": "Othello", "place": 10, "section": "Larger models"}
 LESSON = Lesson(
     path="othello",
     question="Can moves alone teach a network the board?",

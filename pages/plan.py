@@ -7,6 +7,7 @@ from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.plan import exercises, views
 from pages.ui.state.session import DEFAULT_WORLD
 
+MENU = {"title": "Plan", "place": 4, "section": "The memory"}
 LESSON = Lesson(
     path="plan",
     question="Can it plan with what it remembers?",

@@ -6,6 +6,7 @@ from pages.ui.lesson import View
 from pages.ui.lessons import networks
 from pages.ui.lessons.probe import exercises, views
 
+MENU = {"title": "Probe", "place": 6, "section": "The network"}
 LESSON = networks.lesson(
     path="probe",
     question="Does the network know where it is?",

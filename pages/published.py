@@ -3,6 +3,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.published.views import studies
 
+MENU = {"title": "Published results", "place": 19, "beside": "home"}
 LESSON = Lesson(
     path="published",
     question="Do the published results hold up?",

@@ -6,6 +6,7 @@ from pages.ui.lesson import View
 from pages.ui.lessons import networks
 from pages.ui.lessons.report import exercises, upload, views
 
+MENU = {"title": "Report", "place": 9, "section": "The network"}
 LESSON = networks.lesson(
     path="report",
     question="Does this network have a world model?",

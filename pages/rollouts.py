@@ -6,6 +6,7 @@ from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.memory import WORLDS
 from pages.ui.lessons.rollouts import exercises, views
 
+MENU = {"title": "Rollouts", "place": 3, "section": "The memory"}
 LESSON = Lesson(
     path="rollouts",
     question="How far ahead can a memory be trusted?",

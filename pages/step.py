@@ -6,6 +6,7 @@ from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.memory import WORLDS
 from pages.ui.lessons.step import exercises, views
 
+MENU = {"title": "Inside one step", "place": 12, "beside": "rollouts"}
 LESSON = Lesson(
     path="step",
     question="How can a vector remember where a move leads?",

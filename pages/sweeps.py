@@ -8,6 +8,7 @@ from pages.ui.lessons.sweeps import exercises, views
 
 SLIDERS = ("dim", "beta", "budget")
 
+MENU = {"title": "Sweeps", "place": 13, "beside": "rollouts"}
 LESSON = Lesson(
     path="sweeps",
     question="Where does the memory work, and where does it stop?",

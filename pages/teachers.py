@@ -3,6 +3,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.teachers import views as teachers
 
+MENU = {"title": "For teachers", "place": 18, "beside": "home"}
 LESSON = Lesson(
     path="teachers",
     question="How do I teach this in two classes?",

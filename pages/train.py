@@ -6,6 +6,7 @@ from pages.ui.lesson import View
 from pages.ui.lessons import networks
 from pages.ui.lessons.train import exercises, views
 
+MENU = {"title": "Train", "place": 5, "section": "The network"}
 LESSON = networks.lesson(
     path="train",
     question="Can a network learn a world it never sees?",

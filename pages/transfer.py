@@ -4,6 +4,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.transfer import exercises, views
 
+MENU = {"title": "Transfer", "place": 16, "beside": "report"}
 LESSON = Lesson(
     path="transfer",
     question="Does the model help with a new task?",

@@ -5,6 +5,7 @@ from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.unseen import exercises, views
 
+MENU = {"title": "Unseen states", "place": 14, "beside": "rollouts"}
 LESSON = Lesson(
     path="unseen",
     question="Can it predict where it has never been?",

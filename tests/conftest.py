@@ -1,4 +1,6 @@
+import json
 import os
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -83,6 +85,26 @@ class Page:
         self.app.button(key).click()
         return self.run()
 
+    def slider(self, key):
+        """What the browser is told of it, with its `value` as it is written."""
+        data = next(each for each in self._components("wmlab_slider") if each["key"] == key)
+        return data | {"value": data["stops"][data["at"]]}
+
+    @property
+    def sliders(self):
+        return [data["label"] for data in self._components("wmlab_slider")]
+
+    def slide(self, key, stop):
+        """AppTest cannot move a component, so this sends what the browser would."""
+        assert stop in self.slider(key)["stops"]
+        sent = (element.proto for element in self.app.get("bidi_component"))
+        states = self.app._tree.get_widget_states()
+        state = states.widgets.add(id=next(p.id for p in sent if p.id.endswith(f"-{key}")))
+        state.json_value = json.dumps({"moved": {"stop": stop, "id": time.time()}})
+        self.app._run(states)
+        assert not self.app.exception, self.app.exception[0].stack_trace
+        return self
+
     def unlock(self):
         self.app.text_input("key-password").set_value(os.environ["WMLAB_KEY_PASSWORD"])
         return self.run()
@@ -143,11 +165,11 @@ class Page:
         return {trace["name"]: trace["y"] for trace in data if trace.get("name")}
 
     def _sent(self):
-        import json
+        return [json.loads(item["figure"]) for item in self._components("wmlab_figure")]
 
-        sent = [element.proto for element in self.app.get("bidi_component")]
-        data = [json.loads(proto.json) for proto in sent if proto.component_name == "wmlab_figure"]
-        return [json.loads(item["figure"]) for item in data]
+    def _components(self, name):
+        sent = (element.proto for element in self.app.get("bidi_component"))
+        return [json.loads(proto.json) for proto in sent if proto.component_name == name]
 
 
 @pytest.fixture

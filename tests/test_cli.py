@@ -70,7 +70,7 @@ def test_bad_input_exits_with_2_and_one_message(capsys, line, cause):
 def test_reproduce_exits_with_1_when_a_value_is_out_of_tolerance(capsys, monkeypatch):
     for measured, expected in ((0.55, 0), (0.65, 1)):
         row = Comparison("source", "quantity", 0.5, measured, 0.1)
-        monkeypatch.setattr(reproduce, "STUDIES", {"one": (lambda row=row: [row], 0)})
+        monkeypatch.setattr(reproduce, "STUDIES", {"one": lambda row=row: [row]})
         assert run(capsys, "reproduce")[0] == expected
 
 

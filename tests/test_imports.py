@@ -29,7 +29,6 @@ MAY_IMPORT = {
     "language": COURSE | {"runtime"},
     "experiments": TOOLS,
     "figures": TOOLS | {"experiments"},
-    "costs": TOOLS | {"experiments"},
 }
 LIBRARIES = {"torch", "numpy", "scipy", "sklearn", "threadpoolctl", *sys.stdlib_module_names}
 LIBRARIES |= {"charset_normalizer", "tqdm", "platformdirs"}

@@ -21,9 +21,9 @@ from benchmarks.visitor import Tab, Tally, connect_to
 
 VISITORS = {"sliders": 120, "rush": 30, "cold": 60}
 PERIOD = 5.0
-MOST_RATIO = {120: 5, 200: 15}  # up to this many visitors: of the 95th percentile to a lone one's
+MOST_RATIO = {120: 3, 200: 15}  # up to this many visitors: of the 95th percentile to a lone one's
 MOST_GROWTH = 0.02  # of the memory, over the last three tenths of a ten-minute run
-PATIENT = 0.01  # the share of one-seed pictures whose visitor waits for the rest
+PATIENT = 0.05  # the share of moves after which the visitor waits for all the seeds
 SLIDERS = ("dim", "beta", "budget")
 
 
@@ -39,18 +39,17 @@ async def slide(server: Server, seed: int, seconds: float, period: float, tally:
             while await tab.poll(until=due):
                 pass
             await asyncio.sleep(due - time.monotonic())
-            slider = tab.sliders[rng.choice(SLIDERS)]
-            tab.values[slider.id] = rng.choice(list(slider.options))
+            setting, began = rng.choice(SLIDERS), time.monotonic()
+            tab.move(setting, rng.randrange(len(tab.stops[setting])))
             tally.reruns.append(await tab.result())
             tally.previews += bool(tab.timers)
-            if tab.timers and rng.random() < PATIENT:
-                began = time.monotonic()
+            if rng.random() < PATIENT:
                 while await tab.poll(until=end + 60):
                     pass
-                tally.completions.append(time.monotonic() - began)
+                tally.wholes.append(time.monotonic() - began)
                 if tab.timers:
                     tally.errors.append("The rest of the seeds never came.")
-                due = time.monotonic()
+                due = max(began, time.monotonic() - period)
 
 
 async def train(server: Server, seed: int, seconds: float, tally: Tally) -> None:
@@ -122,10 +121,8 @@ def report(lone: Tally, crowd: Tally, most_ratio: float, judge_memory: bool) -> 
     ratio = np.percentile(crowd.reruns, 95) / np.percentile(lone.reruns, 95)
     print(f"Ratio of 95th percentiles: {ratio:.1f} (target: {most_ratio})")
     print(f"One seed drawn first: {crowd.previews / len(crowd.reruns):.0%} of pictures")
-    if waits := crowd.completions:
-        print(
-            f"The rest came after a median of {np.median(waits):.0f} s, for {len(waits)} who waited"
-        )
+    if waits := crowd.wholes:
+        print(f"The whole picture: median {np.median(waits):.1f} s, for {len(waits)} who waited")
     if crowd.trainings:
         print(f"{len(crowd.trainings)} networks, median {np.median(crowd.trainings):.0f} s each")
     print(f"Places in the queue shown: {crowd.queued}")

@@ -197,7 +197,9 @@ def known_models(task: Task) -> dict[str, tuple[Any, str]]:
     smoothed = 0.9 * world.truth + 0.1 / len(task.tokens)
     # Where no two states predict alike, the answer is the state. Then a probe can read it, and only
     # an edit that lasts can tell a state from an answer.
-    from_answer, rebuilt = ("yes", "unclear") if answer_class.max() + 1 == size else ("no|unclear", "yes")
+    from_answer, rebuilt = (
+        ("yes", "unclear") if answer_class.max() + 1 == size else ("no|unclear", "yes")
+    )
     ignoring = exact(answers=False, carries=False)
     return {
         "Exact automaton": (exact(), "yes yes yes"),
@@ -211,7 +213,10 @@ def known_models(task: Task) -> dict[str, tuple[Any, str]]:
         "Shows a state that it ignores": (ignoring, "yes no yes"),
         "Shows only noise": (replace(ignoring, codes=0 * turned, noise=16), "no no yes"),
         "Shows only its answer": (Overwritable(ignoring), f"{from_answer} unclear yes"),
-        "Shows only its logits": (Overwritable(ignoring, as_logits=True), f"{from_answer} unclear yes"),
+        "Shows only its logits": (
+            Overwritable(ignoring, as_logits=True),
+            f"{from_answer} unclear yes",
+        ),
         "Shows its answer in a secret code": (
             exact(scrambled_answer, carries=False),
             f"{from_answer} unclear yes",

@@ -62,6 +62,7 @@ def fit_probe(
     # The fit is on features made uncorrelated, where it takes hundreds of steps and not thousands.
     root = np.linalg.cholesky(moments.penalized(penalty))
     whitening = np.linalg.inv(root).T
+    whitening[np.ptp(features, axis=0) == 0] = 0  # a constant says nothing, whatever it is later
     x = (features - moments.mean).astype(np.float32) @ whitening.astype(np.float32)
 
     if units:

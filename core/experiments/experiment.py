@@ -71,3 +71,4 @@ class Experiment:
     run: Callable[..., Result]  # run(world, settings, report), or run(settings, report)
     settings: type[Settings]
     world: str | None  # the default preset; None if the experiment takes no world
+    page_settings: type[Settings] | None = None  # if its page's links hold more, to be passed over

@@ -4,30 +4,8 @@
 topic gives its results their `figure()`.
 """
 
-from . import (
-    chess_games,
-    coherence,
-    language,
-    networks,
-    one_step,
-    othello,
-    plans,
-    report,
-    rollouts,
-    transfer,
-    unseen,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = [
-    "chess_games",
-    "coherence",
-    "language",
-    "networks",
-    "one_step",
-    "othello",
-    "plans",
-    "report",
-    "rollouts",
-    "transfer",
-    "unseen",
-]
+for _topic in iter_modules(__path__):
+    import_module(f".{_topic.name}", __name__)

@@ -1,11 +1,9 @@
-"""What a view is handed: the world, the settings, and the means to compute and to draw."""
+"""What a view is handed: the world, the settings, and the means to compute."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
-from html import escape
 from typing import Any, TypeVar
-
-import streamlit as st
 
 from core.errors import InputError
 from core.io.links import Source
@@ -13,10 +11,10 @@ from core.io.loading import build_world
 from core.worlds.presets import PRESETS, preset_name
 from core.worlds.world import World
 
-from .canvas import Player, draw_figure
-from .figures import Panel
+from .blocks import Blocks, Figure, Html
+from .figures import Player
 from .jobs.pool import Job
-from .jobs.session_jobs import RESULTS
+from .jobs.session_jobs import RESULTS, SessionJobs
 from .lesson import Lesson, View
 from .state.session import MINE, Session, ViewState, WorldState
 
@@ -28,7 +26,6 @@ class PageContext:
 
     def __init__(self, lesson: Lesson, session: Session) -> None:
         self.lesson, self.session = lesson, session
-        self.shown_instead: dict[str, str] = {}  # set by a view whose figures ignore the settings
         self._lead: str | None = None
         self._settings: tuple[dict[str, Any], Any] | None = None
 
@@ -70,11 +67,6 @@ class PageContext:
         if built is None or built[0] is not source:
             built = self.session.notes["world"] = source, RESULTS(build_world, source)
         return built[1]
-
-    @property
-    def world_name(self) -> str:
-        name = preset_name(self.source)
-        return PRESETS[name][0] if name else "your world"
 
     @property
     def settings(self) -> Any:
@@ -149,57 +141,48 @@ class PageContext:
         """From a click's callback: scroll to the paragraph of that name, and give it the focus."""
         self.session.attention = place, self.session.attention[1] + 1
 
-    def paragraph(self, look: str, body: str, place: str) -> None:
+    def paragraph(self, look: str, body: str, place: str) -> Html:
         """A paragraph that `point_to` can name. `body` is HTML."""
         pointed, number = self.session.attention
         mark = f' data-arrive="{number}" tabindex="-1"' if pointed == place else ""
-        st.html(f'<p class="{look}" data-place="{place}"{mark}>{body}</p>')
+        return Html(f'<p class="{look}" data-place="{place}"{mark}>{body}</p>')
 
     def request(
         self,
         function: Callable[..., Any],
         *args: Any,
-        seconds: float,
+        quick: bool = False,
         keep: str | None = None,
         worker: int | str = 0,
     ) -> Job:
         """Start `function(*args, report)` unless it is known or under way, and do not wait.
 
-        A job named by `keep` survives page switches, until another takes that name. Quick jobs
-        run side by side if their `worker` numbers differ. A named `worker` is a process of its own.
+        A `quick` job takes a moment, so it never queues behind slow ones and shows no progress.
+        Two run side by side if their `worker` numbers differ. A named `worker` is a process of its
+        own. A job named by `keep` survives page switches, until another takes that name.
         """
-        return self.session.jobs.request(function, args, seconds, keep, worker)
+        return self.session.jobs.request(function, args, quick, keep, worker)
 
-    def after(self, function: Callable[..., T], ask: Callable[[T], Job]) -> None:
-        """Ask for the job that needs this function's result, the moment that there is one.
-
-        The page would ask half a second later, when the worker has begun a later visitor's job.
-        """
-        self.session.jobs.watcher.sequels[function] = ask
-
-    def wait(self, jobs: Sequence[Job], label: str, draw: Callable[[], None] | None = None) -> None:
-        """Return once all are done. Until then the view ends here, with progress and `draw()`."""
-        self.session.jobs.wait(jobs, label, draw)
+    def wait(
+        self, jobs: Sequence[Job], label: str, meanwhile: Callable[[], Blocks] | None = None
+    ) -> list[Any]:
+        """Their results. Until then the view ends here, and shows progress and `meanwhile()`."""
+        self.session.jobs.wait(jobs, label, meanwhile)
+        return [job.result for job in jobs]
 
     def compute(
         self,
         function: Callable[..., T],
         *args: Any,
-        seconds: float,
         label: str = "Computing",
-        keep: str | None = None,
-        worker: int | str = 0,
-        partial: Callable[[Any], None] | None = None,
+        so_far: Callable[[Any], Blocks] | None = None,
+        **how: Any,
     ) -> T:
-        """`request`, then `wait`. Meanwhile `partial` draws what the job last reported."""
-        job = self.request(function, *args, seconds=seconds, keep=keep, worker=worker)
-
-        def draw() -> None:
-            if partial and job.partial is not None:
-                partial(job.partial)
-
-        self.wait([job], label, draw)
-        return job.result
+        """`request`, then `wait`. Meanwhile `so_far` shows what the job last reported."""
+        job = self.request(function, *args, **how)
+        return self.wait(
+            [job], label, lambda: so_far(job.partial) if so_far and job.partial else ()
+        )[0]
 
     def known(self, function: Callable[..., T], *args: Any) -> T | None:
         """What `compute` would give, if it is ready. Nothing is started."""
@@ -210,37 +193,32 @@ class PageContext:
         self._lead = self._lead or key
         return key == self._lead
 
-    def figure(
-        self,
-        key: str,
-        *panels: Panel,
-        players: Sequence[Player] = (),
-        actions: Mapping[str, Callable[[list[int]], None]] | None = None,
-        half: bool = False,
-        may_lead: bool = True,
-    ) -> None:
-        """Draw panels side by side, as far as they fit. Two `half` figures share a row.
+    def placed(self, figure: Figure) -> Figure:
+        """With the key that styles know it by, and its scrubbers where the visitor left them."""
+        key, lead = figure.key, "lead-" if figure.may_lead and self.take_lead(figure.key) else ""
+        players = [
+            self._in_link(f"{key}-{n}" if n else key, p) for n, p in enumerate(figure.players)
+        ]
+        key = f"{lead}{'half' if figure.half else 'full'}-{self.lesson.path}-{key}"
+        return replace(figure, key=key, players=players)
 
-        Each of `actions` is a button, whose callback is told where the players stand.
-        """
-        place = ("lead-" if may_lead and self.take_lead(key) else "") + ("half" if half else "full")
-        players = [self._in_link(f"{key}-{n}" if n else key, p) for n, p in enumerate(players)]
-        self.send_figure(f"{place}-{self.lesson.path}-{key}", panels, players, actions or {})
-
-    def send_figure(
-        self,
-        key: str,
-        panels: Sequence[Panel],
-        players: Sequence[Player],
-        actions: Mapping[str, Any],
-    ) -> None:
-        draw_figure(key, panels, players, actions, self.session.notes, self.made_with())
+    def twin(self, jobs: SessionJobs) -> "PageContext":
+        """The same page, whose settings can be changed with no effect on this one."""
+        session = self.session
+        states = {
+            group: replace(s, values={**s.values}, notes={**s.notes}, view=deepcopy(s.view))
+            for group, s in session.world_states.items()
+        }
+        values, drafts = deepcopy((session.values, session.drafts))
+        copy = replace(session, values=values, drafts=drafts, world_states=states, jobs=jobs)
+        copy.notes = {**session.notes}
+        return PageContext(self.lesson, copy)
 
     def made_with(self) -> dict[str, str]:
         """What a saved figure says of itself."""
         world = {"world": preset_name(self.source) or "own"} if self.lesson.has_world else {}
         view = {"view": self.view.key} if len(self.lesson.views) > 1 else {}
-        return view | (self.shown_instead or world | self.settings.as_text())
+        return view | world | self.settings.as_text()
 
     def _in_link(self, key: str, player: Player) -> Player:
         """A scrubber whose place is no setting keeps it in the view's state, and so in the link."""
@@ -252,11 +230,3 @@ class PageContext:
         state.starts[key] = player.start
         start = min(state.steps.get(key, player.start), len(player.ticks) - 1)
         return replace(player, start=start, on_rest=lambda at: state.steps.update({key: int(at)}))
-
-    def say(self, sentence: str) -> None:
-        """What happened, computed from the result. Plain text."""
-        st.html(f'<p class="wm-say" role="status">{escape(sentence)}</p>')
-
-    def note(self, text: str) -> None:
-        """Small print, which projector mode leaves out. Plain text."""
-        st.html(f'<p class="wm-note">{escape(text)}</p>')

@@ -11,9 +11,13 @@ from core.errors import InputError
 from core.settings import Choice, Number
 from core.worlds.presets import PRESETS, preset_name
 
+from .blocks import Widgets
+from .canvas import draw_slider
 from .context import PageContext
 from .state.session import DEFAULT_WORLD, MINE
 from .text import plain
+
+CONTROL_ROW: dict[str, Any] = {"horizontal": True, "vertical_alignment": "top"}
 
 
 def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
@@ -42,16 +46,18 @@ def control(ctx: PageContext, name: str, label: str | None = None) -> None:
         return _live_box(ctx, name)
     value, change = _shown_value(ctx, name), partial(take_value, ctx, name)
     key, label = control_key(ctx, name), label or spec.label
-    shown = bound(key, spec.format(value), change) if _is_text(spec) else bound(key, value, change)
+    if stops := slider_stops(ctx, name):
+        at = stops.index(spec.format(value))
+        return draw_slider(
+            key, label, written_stops(ctx, name), at, lambda n: change(stops[n]), spec.help
+        )
+    shown = bound(key, value if isinstance(spec, Number) else spec.format(value), change)
     if isinstance(spec, Choice):
         options = lesson.options(name, ctx.settings) or spec.options
         labels = {**({spec.word: spec.word.capitalize()} if spec.word else {}), **options}
         if shown["value"] not in labels:  # a link may name one that is not on offer
             labels[shown["value"]] = spec.options[shown["value"]]
         choose(label, labels, help=spec.help, **shown)
-    elif isinstance(spec, Number) and (stops := slider_stops(ctx, name)):
-        written = _as_percent if spec.percent else _with_commas
-        st.select_slider(label, stops, format_func=written, help=spec.help, **shown)
     elif isinstance(spec, Number):
         st.number_input(label, spec.low, spec.high, help=spec.help, **shown)
     else:
@@ -109,16 +115,21 @@ def _live_box(ctx: PageContext, name: str) -> None:
         st.warning(plain(problem))
 
 
-def _is_text(spec: Any) -> bool:
-    return not isinstance(spec, Number) or bool(spec.stops)
+def written_stops(ctx: PageContext, name: str) -> list[str]:
+    stops = slider_stops(ctx, name)
+    if getattr(ctx.lesson.settings.specs()[name], "percent", False):
+        return [f"{100 * float(text):g}%" for text in stops]
+    return [f"{int(text):,}" if text.isdigit() else text for text in stops]
 
 
-def _with_commas(text: str) -> str:
-    return f"{int(text):,}" if text.isdigit() else text
+def button(label: str, action: Callable[[], None], **look: Any) -> Widgets:
+    """A button as a view's block, as wide as its label."""
+    return lambda: st.container(horizontal=True).button(label, on_click=action, **look)
 
 
-def _as_percent(text: str) -> str:
-    return f"{100 * float(text):g}%"
+def download(label: str, data: Any, name: str, mime: str | None = None) -> Widgets:
+    row = partial(st.container, horizontal=True)
+    return lambda: row().download_button(label, data, name, mime, on_click="ignore")
 
 
 def choose(label: str, labels: dict[str, str], **arguments: Any) -> None:
@@ -142,7 +153,7 @@ def menu(label: str, labels: dict[str, str], value: str | None, **arguments: Any
 
 
 def control_row(ctx: PageContext, names: Sequence[str], key: str) -> None:
-    with st.container(horizontal=True, key=key, vertical_alignment="top"):
+    with st.container(key=key, **CONTROL_ROW):
         for name in names:
             control(ctx, name)
         if set(names) & set(ctx.lesson.staged):

@@ -10,6 +10,7 @@ from typing import Any
 
 import streamlit as st
 
+import core
 from core.experiments.experiment import Table
 from core.io.links import Source, link_parameters
 from core.io.world_file import to_text
@@ -18,7 +19,6 @@ from core.worlds.presets import preset_name
 
 from .context import PageContext
 from .lesson import OwnFile, Rival
-from .state.address import has_world
 
 
 def show_exports(ctx: PageContext) -> None:
@@ -27,7 +27,7 @@ def show_exports(ctx: PageContext) -> None:
         st.caption("There is nothing to export until your file has a report.")
         return
     text = csv_text(ctx, exported_table(ctx))
-    source = own.source if own else ctx.source if has_world(ctx) else None
+    source = own.source if own else ctx.source if ctx.lesson.has_world else None
     with st.container(horizontal=True):
         # The browser writes this one, since only it knows where the scrubbers stand.
         settings = escape(json.dumps(_settings(ctx)))
@@ -73,7 +73,7 @@ def _numbers(facts: dict[str, Any], prefix: str) -> Iterator[tuple[str, float]]:
 
 
 def _settings(ctx: PageContext) -> dict[str, str]:
-    link = link_parameters(ctx.source if has_world(ctx) else None, ctx.settings)
+    link = link_parameters(ctx.source if ctx.lesson.has_world else None, ctx.settings)
     settings = own.settings if (own := _own_file(ctx)) else link
     return {f"setting_{name}": value for name, value in settings.items()}
 
@@ -110,7 +110,11 @@ def snippet(ctx: PageContext) -> str:
         f"result = {run}({('world, ' if experiment.world else '')}settings)",
         "print(result.summary())",
     ]
-    imports = [f"from wmlab.core import {', '.join(sorted(names))}"]
+    public = ", ".join(sorted(names.intersection(core.__all__)))
+    imports = [f"from wmlab.core import {public}"] if public else []
+    for thing in (experiment.run, experiment.settings):
+        if thing.__name__ not in core.__all__:
+            imports.append(f"from wmlab.{thing.__module__} import {thing.__name__}")
     if rival := _rival(ctx):
         imports.insert(0, "from dataclasses import replace")
         changes = ", ".join(f"{name}={value!r}" for name, value in rival.changes.items())

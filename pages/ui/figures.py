@@ -5,9 +5,12 @@ A `concept` is a name from `core.figures.palette`, which gives it one look acros
 """
 
 import html
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from core.figures.charts import Chart
 from core.worlds.grid import Cell, Grid
@@ -29,6 +32,18 @@ class Panel:
 
     spec: Spec
     handlers: Mapping[str, Callable[[Any], None]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Player:
+    """A scrubber that runs in the browser, and picks from each `Frames` of its figure."""
+
+    label: str
+    ticks: Sequence[str]  # what each frame is called
+    start: int = 0
+    play: bool = True  # offers play and step buttons
+    on_rest: Callable[[int], None] | None = None  # hears where it is left, to put that in the link
+    autoplay: str = ""  # whenever this changes, it plays from the beginning
 
 
 def chart(
@@ -131,3 +146,24 @@ def places() -> Spec:
 
 def _click(on_click: Callable[[Cell], None] | None) -> dict[str, Callable[[Any], None]]:
     return {"click": lambda cell: on_click((int(cell[0]), int(cell[1])))} if on_click else {}
+
+
+def picture(panels: Sequence[Panel], players: Sequence[Player], actions: Mapping[str, Any]) -> str:
+    """A figure as JSON, which the browser compares as text to see if it has changed."""
+    figure = {
+        "panels": [panel.spec for panel in panels],
+        "players": [vars(player) | {"on_rest": bool(player.on_rest)} for player in players],
+        "actions": list(actions),
+    }
+    return json.dumps(figure, default=_plain, separators=(",", ":"), allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    """Arrays as lists, to four decimals, with null for a missing value."""
+    if isinstance(value, Frames):
+        return {"$frames": value.values, "player": value.player}
+    array = np.asarray(value)
+    if array.dtype.kind != "f":
+        return array.tolist()
+    rounded, known = array.astype(float).round(4), np.isfinite(array)
+    return (rounded if known.all() else np.where(known, rounded, np.array(None))).tolist()

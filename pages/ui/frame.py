@@ -1,28 +1,24 @@
 """The frame around every lesson: title, link, controls, the chosen view, and what is folded."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
-from core.worlds.presets import PRESETS
-
+from .blocks import Fold
 from .canvas import load_library
 from .context import PageContext
 from .controls import bound, buttons, control_row, world_menu
 from .exports import show_exports
 from .frames_ahead import offer_frames
 from .jobs.defaults import prepare_once
-from .jobs.progress import redraw_until_complete, show_waiting
-from .jobs.session_jobs import Waiting
 from .jobs.tuning import tune_server
 from .lesson import Lesson
 from .navigation import APP_NAME, TITLES, ensure_navigation, page, show_ways_on
 from .share import share_button
+from .stage import guarded, put, redraw_when_complete
 from .state.address import read_address, write_address
 from .state.backup import keep_backup, offer_last_drawing
 from .state.session import current_session
@@ -90,7 +86,8 @@ def _stage(ctx: PageContext, main: tuple[str, ...]) -> None:
         if main:
             control_row(ctx, main, "controls")
         with guarded(ctx, "view"):
-            ctx.view.draw(ctx)
+            put(ctx, [ctx.view.draw])
+    redraw_when_complete(ctx)
 
 
 def _quick_stage(ctx: PageContext, main: tuple[str, ...]) -> None:
@@ -107,7 +104,6 @@ def _quick_stage(ctx: PageContext, main: tuple[str, ...]) -> None:
         if alone and others_follow():
             st.rerun()
         _stage(ctx, main)
-        redraw_until_complete(session.jobs)
         if alone:
             write_address(ctx)
             session.jobs.release_unasked()
@@ -115,30 +111,6 @@ def _quick_stage(ctx: PageContext, main: tuple[str, ...]) -> None:
                 st.rerun()
 
     stage()
-
-
-@contextmanager
-def guarded(ctx: PageContext, key: str) -> Iterator[None]:
-    """Show progress in place of a result that is not ready, and a message for bad input."""
-    try:
-        yield
-    except Waiting as waiting:
-        if key != "view":
-            waiting.draw = None  # the stage already shows what there is so far
-        leads = key == "view" and ctx.take_lead("waiting")
-        with st.container(key="lead-waiting" if leads else f"waiting-{key}"):
-            show_waiting(ctx.session.jobs, waiting, key)
-        _offer_world(ctx, key, when=any(job.error for job in waiting.jobs))
-    except InputError as error:
-        st.warning(plain(str(error)))
-        _offer_world(ctx, key, when=True)
-
-
-def _offer_world(ctx: PageContext, key: str, when: bool) -> None:
-    worlds = ctx.lesson.worlds
-    if when and worlds and ctx.source != PRESETS[worlds[0]][1]:
-        label = f"Use {PRESETS[worlds[0]][0]} on this page"
-        st.button(label, key=f"offer-{key}", on_click=ctx.set_world, args=(worlds[0],))
 
 
 def _toolbar(ctx: PageContext) -> None:
@@ -176,8 +148,4 @@ def _below(ctx: PageContext, main: tuple[str, ...], above_stage: Any) -> None:
 
 
 def _fold(ctx: PageContext, label: str, key: str, draw: Callable[[], object]) -> None:
-    """A folded section, which costs nothing until it is opened."""
-    section = st.expander(label, key=f"fold-{key}", on_change="rerun")
-    if section.open:
-        with section, guarded(ctx, key):
-            draw()
+    put(ctx, [Fold(key, label, lambda: [draw])])

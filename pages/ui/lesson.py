@@ -8,6 +8,7 @@ from core.experiments.experiment import Experiment, Result
 from core.io.links import Source
 from core.settings import Integers, Settings
 
+from .blocks import Part
 from .exercises import TryThis
 
 Context = Any  # a `PageContext`, which holds its lesson and so cannot be imported here
@@ -29,7 +30,7 @@ class View:
 
     key: str  # in links, so it never changes
     label: str
-    draw: Callable[[Context], None]
+    draw: Part
     controls: tuple[str, ...] | None = None  # in place of the lesson's main controls
     experiment: Experiment | None = None  # with `result`, in place of the lesson's
     result: Callable[[Context], Result] | None = None

@@ -1,56 +1,45 @@
-"""The table of contents. A page's path is its file's name, and links depend on it."""
+"""The table of contents, which is found in the pages' own files.
 
-from contextlib import nullcontext
+A page's path is its file's name, and links depend on it.
+"""
+
+import ast
+from collections import defaultdict
 from contextvars import ContextVar
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from .jobs.session_jobs import CROWD
+from .lesson import Lesson
 from .state.session import current_session
 
 APP_NAME = "World Model Lab"
-CONTENTS = {
-    "": {"home": "Home"},
-    "The memory": {
-        "draw": "Draw a world",
-        "rollouts": "Rollouts",
-        "plan": "Plan",
-    },
-    "The network": {
-        "train": "Train",
-        "probe": "Probe",
-        "edit": "Causal edit",
-        "coherence": "Coherence",
-        "report": "Report",
-    },
-    "Larger models": {
-        "othello": "Othello",
-        "language": "A language model",
-    },
-    "Side trips": {
-        "step": "Inside one step",
-        "sweeps": "Sweeps",
-        "unseen": "Unseen states",
-        "chance": "Worlds with chance",
-        "transfer": "Transfer",
-        "data": "Your own data",
-        "teachers": "For teachers",
-        "published": "Published results",
-    },
-}
-# Each side trip, under the page of the main path that it branches from.
-BESIDE = {
-    "home": ("teachers", "published"),
-    "draw": ("data",),
-    "rollouts": ("step", "sweeps", "unseen", "chance"),
-    "report": ("transfer",),
-}
-TITLES = {path: title for group in CONTENTS.values() for path, title in group.items()}
-MAIN_PATH = tuple(path for path in TITLES if path not in CONTENTS["Side trips"])
+SIDE_TRIPS = "Side trips"
 _FOLDER = Path(__file__).resolve().parents[1]
 _navigated: ContextVar[bool] = ContextVar("navigated", default=False)
+
+
+def _menu_of(file: Path) -> dict[str, Any]:
+    """A page's `MENU`. It is read and not imported, since each page imports this file."""
+    given = {"title": file.stem.capitalize(), "place": 100, "section": SIDE_TRIPS, "beside": "home"}
+    for node in ast.parse(file.read_text("utf-8")).body:
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "MENU":
+            given |= ast.literal_eval(node.value)
+    return given
+
+
+_MENUS = {file.stem: _menu_of(file) for file in sorted(_FOLDER.glob("[a-z]*.py"))}
+_MENUS = dict(sorted(_MENUS.items(), key=lambda item: item[1]["place"]))
+TITLES: dict[str, str] = {path: menu["title"] for path, menu in _MENUS.items()}
+MAIN_PATH = tuple(path for path, menu in _MENUS.items() if menu["section"] != SIDE_TRIPS)
+# Each side trip, with the page of the main path that it branches from.
+BESIDE = {path: menu["beside"] for path, menu in _MENUS.items() if path not in MAIN_PATH}
+
+
+def lesson_at(path: str) -> Lesson:
+    return import_module(f"pages.{path}").LESSON
 
 
 def page(path: str) -> Any:
@@ -62,29 +51,26 @@ def page(path: str) -> Any:
 
 def show_ways_on(path: str, label: str = "Next") -> None:
     """The next page of the main path, and the side trips that branch off here."""
-    stop = next((main for main, trips in BESIDE.items() if path in trips), path)
+    stop = BESIDE.get(path, path)
     with st.container(horizontal=True, key="ways-on", vertical_alignment="center", gap="xsmall"):
         for following in MAIN_PATH[MAIN_PATH.index(stop) + 1 :][:1]:
             st.page_link(page(following), label=f"**{label}: {TITLES[following]} →**")
-        if trips := [trip for trip in BESIDE.get(stop, ()) if trip != path]:
+        if trips := [trip for trip, main in BESIDE.items() if main == stop and trip != path]:
             st.html('<span class="wm-aside">Side trips</span>', width="content")
             for trip in trips:
                 st.page_link(page(trip), label=TITLES[trip])
 
 
 def run_current_page() -> None:
-    with CROWD.arrival() if current_session().page is None else nullcontext():
-        _run_with_menu()
-
-
-def _run_with_menu() -> None:
     bare = current_session().mode or "mode" in st.query_params  # the link is not read yet
     sidebar: Any = "collapsed" if bare else 230  # pixels
     st.set_page_config(layout="wide", initial_sidebar_state=sidebar)
-    menu = {group: list(map(page, paths)) for group, paths in CONTENTS.items()}
+    menu = defaultdict(list)
+    for path in (*MAIN_PATH, *BESIDE):
+        menu[_MENUS[path]["section"]].append(page(path))
     menu[""].append(st.Page(_FOLDER / "home.py", title=TITLES["home"], visibility="hidden"))
     current = st.navigation(menu, expanded=len(MAIN_PATH))
-    if current.url_path in CONTENTS["Side trips"]:
+    if current.url_path in BESIDE:
         current = st.navigation(menu, expanded=True)
     st.sidebar.html("<span></span>")  # Streamlit folds a menu only above something else
     token = _navigated.set(True)

@@ -8,6 +8,7 @@ from core.evidence.verdicts import BASELINES, Finding
 from core.experiments.report.examine import Report
 from core.wording import percent
 
+from .blocks import Html
 from .navigation import page
 
 THE_REPORT = {"view": "report"}  # and not whichever view the visitor last had open there
@@ -29,14 +30,14 @@ def show_strip(report: Report | None) -> None:
                 st.page_link(page("report"), label=label, width="stretch", query_params=THE_REPORT)
 
 
-def show_cards(report: Report, subjects: dict[str, str] | None = None) -> None:
+def verdict_cards(report: Report, subjects: dict[str, str] | None = None) -> Html:
     """Each verdict with its reason, after what its test was on."""
     cards = (
         f'<li class="wm-{found.verdict}"><b>{test.title()}: {found.verdict}</b>'
         f"{subjects[test] if subjects else ''}{escape(found.reason)}</li>"
         for test, found in report.findings.items()
     )
-    st.html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
+    return Html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
 
 
 def _headline(finding: Finding) -> str:

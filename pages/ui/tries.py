@@ -12,6 +12,7 @@ from core.errors import InputError
 from .context import PageContext
 from .exercises import TryThis
 from .jobs.session_jobs import Waiting
+from .stage import put
 from .state.session import DEFAULT_WORLD, Session
 
 UNJUDGED = "wm-reveal wm-unjudged"  # the look of an answer that no guess is held against
@@ -99,11 +100,11 @@ def _answer(ctx: PageContext, attempt: Attempt, guess: str) -> None:
     if attempt.answer or not attempt.past:
         answer = attempt.answer or "The answer comes with the result."
         look = "wm-reveal wm-past" if attempt.past else attempt.look
-        ctx.paragraph(look, f"<i>{escape(trial.label)}.</i> {answer}", "answer")
+        put(ctx, [ctx.paragraph(look, f"<i>{escape(trial.label)}.</i> {answer}", "answer")])
 
 
 def ask(ctx: PageContext, question: str, options: tuple[str, ...], guess: Any, key: str) -> None:
-    ctx.paragraph("wm-question", f"<b>Guess first.</b> {escape(question)}", "question")
+    put(ctx, [ctx.paragraph("wm-question", f"<b>Guess first.</b> {escape(question)}", "question")])
     with st.container(horizontal=True, gap="xsmall"):
         for number, option in enumerate(options):
             st.button(option, key=f"guess-{key}-{number}", on_click=guess, args=(option,))

@@ -16,7 +16,7 @@ from core.figures.charts import axis, bar, bars, dots, heatmap, line, lines, sca
 from core.worlds.drawing import MAX_DRAWN_SIDE
 from core.worlds.grid import Grid
 from pages.ui import figures as fig
-from pages.ui.canvas import plotly_path
+from pages.ui.canvas import PLOTLY_PATH
 
 LINK = "rollouts?dim=256&repeats=2"
 WORLD = load_world("open-9x9")
@@ -47,7 +47,7 @@ def within(locator, across, down=0.5):
 
 
 def track(page, name):
-    return page.locator(f".st-key-control-rollouts-{name} [data-orientation]").last
+    return page.locator(f".st-key-control-rollouts-{name} input")
 
 
 def swipe(page, start, right=0, down=0):
@@ -114,10 +114,10 @@ def test_a_chart_gives_its_values_zooms_and_follows_the_theme(visit):
 
     fetched = "(path) => performance.getEntries().filter((e) => e.name.endsWith(path))"
     sizes = f"(path) => ({fetched})(path).map((entry) => entry.transferSize)"
-    (first,) = page.evaluate(sizes, plotly_path())
+    (first,) = page.evaluate(sizes, PLOTLY_PATH)
     page.reload()
     settle(page)
-    assert 1e6 < first < 2e6 and page.evaluate(sizes, plotly_path()) == [0]
+    assert 1e6 < first < 2e6 and page.evaluate(sizes, PLOTLY_PATH) == [0]
 
 
 def test_any_text_stays_text_and_a_heat_map_takes_a_click_or_a_key(visit):
@@ -200,7 +200,7 @@ def test_moved_lines_and_labels_are_where_a_whole_drawing_puts_them(visit):
 
 def test_a_slider_that_starts_at_one_lands_where_it_is_let_go_and_is_one_step_to_undo(visit):
     page = visit("draw")
-    rows = page.locator(".stSlider [role=group] [data-orientation]").first
+    rows = page.locator("wm-slider input").first
     grid = page.locator("[data-rows]")
     before = grid.get_attribute("data-rows")
     page.mouse.move(*within(rows, 0.5))

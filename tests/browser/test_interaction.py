@@ -101,7 +101,7 @@ def test_projector_and_embed_modes(visit):
     assert type_size(projector) > 1.3 * type_size(normal)
     expect(projector.locator(".wm-intro")).to_be_hidden()
     embed = visit("rollouts?mode=embed&controls=beta", width=700)
-    expect(embed.locator("[data-testid=stSlider]")).to_have_count(1)
+    expect(embed.locator("wm-slider")).to_have_count(1)
     expect(embed.locator("[data-testid=stSidebar]")).to_be_hidden()
     expect(embed.locator("h1")).to_have_count(0)
 

@@ -150,7 +150,7 @@ def test_the_key_gives_the_numbers_that_the_student_sees(open_page, number):
             drawn = [x for t in traces if t.get("hoverinfo") != "skip" for x in t["x"] if x]
             shown += " " + " ".join(map(percent, drawn))
     if change := SECOND_SETTING.get(HOMEWORK[number][0].key):
-        page.app.select_slider(f"control-{page.path}-{change[0]}").set_value(change[1])
+        page.slide(f"control-{page.path}-{change[0]}", change[1])
         shown += page.run().text
     assert numbers(answer) and numbers(answer) <= numbers(shown)
 

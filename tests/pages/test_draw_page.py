@@ -23,8 +23,7 @@ def test_what_is_cropped_comes_back_and_a_drag_is_one_undo(open_page):
     page = open_page("draw", world=encode_world(DRAWING), dim=8, repeats=1)
     session = page.ctx.session
     for axis, length in ((1, 2), (0, 1), (1, 5), (0, 3), (0, 4), (0, 5)):
-        page.app.slider(f"size-{axis}").set_value(length)
-        page.run()
+        page.slide(f"size-{axis}", str(length))
     assert session.drawing.rows[:3] == DRAWING.rows and session.drawing.start == DRAWING.start
     session.undo()
     assert session.drawing == DRAWING and not session.history.can_undo

@@ -121,8 +121,8 @@ def test_a_pasted_game_is_stepped_through_and_a_refused_one_stays_in_its_box(ope
     page = open_page("language", view="coherent")
     paste('[White "Someone"]\n\n1. e4 e5 {' + "so " * 3_000 + "} 2. Qh5 Ke7 3. Qxe5# 1-0")
     assert page.address["moves"] == "1. e4 e5 2. Qh5 Ke7 3. Qxe5#"
-    assert page.app.select_slider("control-language-played").value == "2… Ke7"
-    page.app.select_slider("control-language-played").set_value("1… e5")
+    assert page.slider("control-language-played")["value"] == "2… Ke7"
+    page.slide("control-language-played", "1… e5")
     assert next(iter(page.run().drawn(0, 1))) == core.recorded_llm().chess.book[0].top
     assert page.address["played"] == "2" and not page.messages
     refused = "1. e4 e4 {" + "so " * 3_000 + "}"

@@ -16,16 +16,16 @@ SMALL = {"dim": 64, "repeats": 1}
 @pytest.fixture
 def send(monkeypatch):
     """Hands an event to a figure's handler, as the browser would. Returns the toasts it raised."""
-    from pages.ui import context
+    from pages.ui import stage
 
-    handlers, toasts, draw = {}, [], context.draw_figure
+    handlers, toasts, draw = {}, [], stage.draw_figure
 
-    def keep(key, panels, players, *rest):
-        for panel in panels:
+    def keep(figure, *rest):
+        for panel in figure.panels:
             handlers.update(panel.handlers)
-        if players:
-            handlers["rest"] = players[0].on_rest
-        draw(key, panels, players, *rest)
+        if figure.players:
+            handlers["rest"] = figure.players[0].on_rest
+        draw(figure, *rest)
 
     def send(page, name, *values):
         toasts.clear()
@@ -34,7 +34,7 @@ def send(monkeypatch):
         page.run()
         return " ".join(toasts)
 
-    monkeypatch.setattr(context, "draw_figure", keep)
+    monkeypatch.setattr(stage, "draw_figure", keep)
     monkeypatch.setattr("streamlit.toast", toasts.append)
     return send
 
@@ -76,7 +76,7 @@ def test_unseen_keeps_its_slider_at_the_number_of_cells_in_use(open_page, send):
     page = open_page("unseen", world=encode_world(Grid(("..", ".."))), cells="0.0", **SMALL)
     assert "at least one cell to train" in send(page, "click", (0, 0))
     assert "unseen" in send(page, "click", (0, 1), (1, 0), (1, 1))
-    assert page.app.select_slider("control-unseen-train_states").value == "3"
+    assert page.slider("control-unseen-train_states")["value"] == "3"
     assert "From 3 training cells" in page.text and page.figures
 
 

@@ -6,7 +6,7 @@ from core.experiments.networks.settings import EditSettings
 from core.io.links import encode_world
 from core.worlds.grid import LEFT, UP, Grid
 from pages.edit import LESSON as EDIT
-from pages.ui import context as visits
+from pages.ui import stage
 from pages.ui.lessons.networks import network
 
 TINY = {"hidden": 4, "steps": 10}
@@ -19,19 +19,19 @@ def press(page, label):
 
 def handlers(monkeypatch):
     """Each figure's event handlers, as the browser would call them."""
-    found, draw = {}, visits.draw_figure
+    found, draw = {}, stage.draw_figure
 
-    def recording(key, panels, *rest):
-        found[key.rsplit("-", 1)[1]] = [panel.handlers for panel in panels]
-        draw(key, panels, *rest)
+    def recording(figure, *rest):
+        found[figure.key.rsplit("-", 1)[1]] = [panel.handlers for panel in figure.panels]
+        draw(figure, *rest)
 
-    monkeypatch.setattr(visits, "draw_figure", recording)
+    monkeypatch.setattr(stage, "draw_figure", recording)
     return found
 
 
 def test_a_slider_waits_for_train_and_a_poor_network_is_offered_its_size_back(open_page):
     page = open_page("train")
-    page.app.select_slider("control-train-steps").set_value("10")
+    page.slide("control-train-steps", "10")
     assert "1,500 steps" in page.run().text and not page.messages
     press(page, "Train")
     assert "for 10 steps" in page.text and "has not learned" in page.messages
@@ -90,7 +90,7 @@ def test_a_strength_worked_out_ahead_is_the_librarys_and_needs_no_new_job(open_p
     jobs = page.ctx.session.jobs
     assert all(job.ended.wait(280) for job in jobs.watched.values())
     before = set(jobs.watched)
-    page.app.select_slider("control-edit-strength").set_value("0.75")
+    page.slide("control-edit-strength", "0.75")
     page.run()
     assert set(jobs.watched) <= before and "ridge penalty is 1." in page.text
     expected = edit_network(network(page.ctx), EditSettings(strength=0.75, ridge=1, roll=2))

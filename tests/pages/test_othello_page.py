@@ -6,20 +6,20 @@ from core.experiments.othello.settings import MAX_FLIPS, OthelloSettings
 from core.othello import as_inputs, board_labels, random_games, turned_discs
 from core.othello.model import ProbeName, shipped_model
 from core.othello.probes import read_board
-from pages.ui.context import PageContext
+from pages.ui import stage
 from pages.ui.lessons.othello import game as othello
 
 
 @pytest.fixture
 def click(monkeypatch):
     """Calls the handler of the first board last drawn, as a click in the browser would."""
-    drawn, figure = [], PageContext.figure
+    drawn, draw = [], stage.draw_figure
 
-    def recording(ctx, key, *panels, **options):
-        drawn.extend(panel for panel in panels[:1] if panel.handlers)
-        figure(ctx, key, *panels, **options)
+    def recording(figure, *rest):
+        drawn.extend(panel for panel in figure.panels[:1] if panel.handlers)
+        draw(figure, *rest)
 
-    monkeypatch.setattr(PageContext, "figure", recording)
+    monkeypatch.setattr(stage, "draw_figure", recording)
     return lambda turn, square: drawn[-1].handlers["click"]([turn, square])
 
 

@@ -15,7 +15,7 @@ def test_the_chart_shows_the_library_result(open_page):
 def test_beta_moves_the_raw_arm_alone_and_the_link(open_page):
     page = open_page("rollouts")
     before = page.drawn()
-    page.app.select_slider("control-rollouts-beta").set_value("15")
+    page.slide("control-rollouts-beta", "15")
     after = page.run().drawn()
     assert after["Cleanup"] == before["Cleanup"]
     assert after["Raw"][-1] > 0.8 > 0.1 > before["Raw"][-1]

@@ -15,7 +15,7 @@ from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
 from .scores import MAP_TESTS, MEASURES, Scores
 from .scoring import run_coherence
-from .settings import CoherenceSettings, CoverageSettings
+from .settings import CoherenceSettings, CoverageSettings, TripSettings
 
 SMALLEST_CHANGE = 0.05  # a change must exceed this, and two standard errors
 
@@ -177,5 +177,5 @@ def run_coverage(
 
 COVERAGE = Experiment(
     "coverage", "Score coherence against the breadth of the training data, over several seeds.",
-    run_coverage, CoverageSettings, "open-5x5",
+    run_coverage, CoverageSettings, "open-5x5", TripSettings,
 )  # fmt: skip

@@ -19,7 +19,7 @@ from ...runtime.progress import ProgressCallback, silent, stage
 from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
 from .scores import MEASURES, VERDICT_TESTS, Scores
-from .settings import RATES, CoherenceSettings
+from .settings import RATES, CoherenceSettings, TripSettings
 
 REPORTED_RATES = (0, 0.01, 0.1, 0.5, 0.75)  # the detour rates of Vafa et al.
 
@@ -193,5 +193,5 @@ def score_references(
 
 COHERENCE = Experiment(
     "coherence", "Train a network on routes, and test whether its map is coherent.",
-    run_coherence, CoherenceSettings, "open-5x5",
+    run_coherence, CoherenceSettings, "open-5x5", TripSettings,
 )  # fmt: skip

@@ -20,7 +20,7 @@ from ...worlds.grid import HOLE
 from ...worlds.paths import Paths
 from ...worlds.world import World
 from ..experiment import Columns, Drawable, Experiment, Table, by_seed, means, table_of
-from .settings import MemorySettings, PlanSettings, narrowed
+from .settings import MemorySettings, OneTripSettings, PlanSettings, narrowed
 from .writing import write_memory
 
 SWEPT_BUDGETS = (25, 100, 240, 400, 650, 1000, 1500, 2500, 4000, 10_000, None)
@@ -179,9 +179,10 @@ def run_plan_sweep(
 
 
 PLAN = Experiment(
-    "plan", "Plan trips with the memory, and walk them.", run_plan, PlanSettings, "four-rooms"
-)
+    "plan", "Plan trips with the memory, and walk them.",
+    run_plan, PlanSettings, "four-rooms", OneTripSettings,
+)  # fmt: skip
 PLAN_SWEEP = Experiment(
     "plan-sweep", "Set arrivals against one-step accuracy, at every budget.",
-    run_plan_sweep, PlanSettings, "four-rooms",
+    run_plan_sweep, PlanSettings, "four-rooms", OneTripSettings,
 )  # fmt: skip

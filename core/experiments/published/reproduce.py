@@ -11,14 +11,13 @@ from .networks import published_networks
 from .othello import published_othello
 from .transfer import published_transfer
 
-# name: (the function that measures, its rough time in seconds)
-STUDIES: dict[str, tuple[Callable[..., list[Comparison]], float]] = {
-    "coverage": (published_coverage, 1.5),
-    "arms": (published_arms, 1.5),
-    "unseen": (published_unseen, 1),
-    "networks": (published_networks, 15),
-    "transfer": (published_transfer, 5),
-    "othello": (published_othello, 4),
+STUDIES: dict[str, Callable[..., list[Comparison]]] = {
+    "coverage": published_coverage,
+    "arms": published_arms,
+    "unseen": published_unseen,
+    "networks": published_networks,
+    "transfer": published_transfer,
+    "othello": published_othello,
 }
 
 
@@ -45,4 +44,4 @@ class Reproduction:
 
 def reproduce() -> Reproduction:
     """Run every study afresh."""
-    return Reproduction([row for measure, _ in STUDIES.values() for row in measure()])
+    return Reproduction([row for measure in STUDIES.values() for row in measure()])

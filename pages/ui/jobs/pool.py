@@ -11,7 +11,6 @@ import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +19,8 @@ from core.runtime.cache import MISSING, Cache
 from .worker import Worker
 
 BACKGROUND = "background"
-LONG_SECONDS = 8  # long jobs never take the last worker, so short ones keep moving
+LATER = "later"  # the named queue for quick work that a busy server has put off
+MOST_WAITING = 2
 GRACE_SECONDS = 3  # how long a job outlives a lost connection, so that a reload keeps it
 STOP_SECONDS = 0.4  # a stopped job that has not noticed by then loses its process
 NAMED_STOP_SECONDS = 5  # longer for a named worker, whose process holds a model for everyone
@@ -32,8 +32,6 @@ class Watcher:
 
     connected: Callable[[], bool] = lambda: True
     seen: float = field(default_factory=time.monotonic)
-    # function: what to call with its job's result, before that worker takes another job
-    sequels: dict[Callable[..., Any], Callable[[Any], object]] = field(default_factory=dict)
 
     def present(self) -> bool:
         if self.connected():
@@ -46,7 +44,6 @@ class Job:
     key: bytes
     function: Callable[..., Any]
     args: tuple[Any, ...]
-    seconds: float  # estimated
     queue: int | str = BACKGROUND
     turn: float = field(default_factory=time.monotonic)  # the lowest in a queue goes first
     state: str = "waiting"  # then running, and at last done, refused, failed or stopped
@@ -105,11 +102,13 @@ class Pool:
             waiting = self._in(job.queue, "waiting")
             return waiting.index(job) + 1 if job in waiting else 0
 
-    def quick_backlog(self) -> float:
-        """The estimated seconds of all the quick work that has not begun."""
+    def busy(self) -> bool:
+        """Whether sliders ask for more than the workers keep up with."""
         with self._lock:
-            quick = (jobs for queue, jobs in self._queues.items() if isinstance(queue, int))
-            return sum(job.seconds for jobs in quick for job in jobs if job.state == "waiting")
+            queues = (
+                self._queues[q] for q in list(self._queues) if isinstance(q, int) or q == LATER
+            )
+            return sum(job.state == "waiting" for jobs in queues for job in jobs) > MOST_WAITING
 
     def _in(self, queue: int | str, state: str) -> list[Job]:
         jobs = (job for job in self._queues[queue] if job.state == state)
@@ -124,12 +123,10 @@ class Pool:
             threading.Thread(target=self._work, args=(queue,), daemon=True).start()
 
     def _next(self, queue: int | str) -> Job | None:
-        long = sum(job.seconds > LONG_SECONDS for job in self._in(queue, "running"))
-        room = long < max(1, self._background_workers - 1)
         for job in self._in(queue, "waiting"):
             if not self._wanted(job):
                 self._end(job, "stopped", None)
-            elif room or job.seconds <= LONG_SECONDS:
+            else:
                 job.state = "running"
                 return job
         return None
@@ -147,12 +144,7 @@ class Pool:
             except Exception as error:  # this thread must outlive a lack of processes
                 outcome = "failed", f"The job could not be started: {error}"
             with self._lock:
-                sequels = [watcher.sequels.get(job.function) for watcher in job.watchers]
                 self._end(job, *outcome)
-                self._changed[queue].notify_all()
-            for sequel in filter(None, sequels if job.done else ()):
-                with suppress(Exception):  # the page asks for the same, and shows what is wrong
-                    sequel(job.result)
             del job, outcome  # an idle thread should not hold a result
 
     def _run(self, job: Job, worker: Worker) -> tuple[str, Any]:

@@ -13,7 +13,7 @@ _QUICK_WORKERS = 2 if _CORES < 4 else 4  # more than cores only slow each other 
 class Profile:
     background_workers: int
     quick_workers: int
-    job_seconds: float  # work estimated to take longer is refused
+    job_seconds: float  # of processor time, after which a job is refused
     result_bytes: int
     stage_bytes: int  # of all quick workers together; a class of sixty keeps about 90 MB in use
     upload_bytes: int
@@ -30,3 +30,8 @@ _name = os.environ.get("WMLAB_PROFILE", "local").strip().lower()
 if _name not in PROFILES:
     raise ValueError(f"WMLAB_PROFILE must be {' or '.join(PROFILES)}, not {_name!r}.")
 PROFILE = PROFILES[_name]
+TOO_SLOW = (
+    f"These settings take over {PROFILE.job_seconds:.0f} seconds, which is all that this server "
+    "allows, so that nobody else has to wait. Choose smaller settings or a smaller world. The "
+    "command line has no such limit."
+)

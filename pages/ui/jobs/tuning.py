@@ -6,7 +6,6 @@ import platform
 from functools import cache
 
 import streamlit as st
-from streamlit import config
 from threadpoolctl import threadpool_limits
 
 from .profile import PROFILE
@@ -18,8 +17,6 @@ M_MMAP_THRESHOLD = -3  # from malloc.h
 def tune_server() -> None:
     threadpool_limits(1)  # visitors already run side by side, and the matrices are small
     gc.set_threshold(50_000, 10, 30)  # or it would search every session several times a second
-    # Each run would scan all options for the theme, which cannot change while the server runs.
-    config.get_options_for_section = cache(config.get_options_for_section)
     if PROFILE.public:  # a host may override config.toml
         st.set_option("client.showErrorDetails", "none")
     if PROFILE.frugal and platform.libc_ver()[0] == "glibc":

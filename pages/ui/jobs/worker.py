@@ -21,9 +21,10 @@ from core.runtime.cache import Cache, fingerprint
 from core.runtime.interrupt import module_command
 from core.worlds.world import World
 
-from .profile import PROFILE
+from .profile import PROFILE, TOO_SLOW
 
 REPORT_SECONDS = 0.15
+TRIAL_SECONDS = 3  # after which a job's progress says how long it will take
 ONE_THREAD = (
     "OPENBLAS_NUM_THREADS",
     "OMP_NUM_THREADS",
@@ -101,12 +102,20 @@ def _end_with(server: int) -> None:
     os._exit(0)
 
 
+def _check_time(spent: float, done: float) -> None:
+    """In processor time, so that a busy computer ends no job. A hopeless one ends early."""
+    hopeless = spent > TRIAL_SECONDS and 0 < done < spent / (3 * PROFILE.job_seconds)
+    if spent > PROFILE.job_seconds or hopeless:
+        raise InputError(TOO_SLOW)
+
+
 def _serve(orders: BinaryIO, answers: BinaryIO, cache: Cache) -> None:
-    last_report = 0.0
+    began = last_report = 0.0
 
     def report(done: float, partial: Any = None, /) -> None:
         nonlocal last_report
         if time.monotonic() - last_report > REPORT_SECONDS:
+            _check_time(time.process_time() - began, done)
             _send(answers, ("progress", (done, partial)))
             if not pickle.load(orders):
                 raise Stopped
@@ -119,7 +128,7 @@ def _serve(orders: BinaryIO, answers: BinaryIO, cache: Cache) -> None:
     while True:
         function, args = pickle.load(orders)
         args = [familiar(arg) if type(arg) is World else arg for arg in args]
-        last_report = time.monotonic()
+        began, last_report = time.process_time(), time.monotonic()
         extra = {"cache": cache} if "cache" in inspect.signature(function).parameters else {}
         try:
             _send(answers, ("done", function(*args, report, **extra)))

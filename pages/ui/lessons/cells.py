@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.worlds.grid import GOAL, HOLE, WALL, Cell
 
+from ..blocks import Blocks, note
 from ..context import PageContext
 from .memory import need_grid
 
@@ -29,7 +30,7 @@ def choose_cell(ctx: PageContext, name: str, cell: Cell, **others: object) -> No
         ctx.set(**{name: cell}, **others)
 
 
-def note_unusable(ctx: PageContext, cell: Cell | None) -> None:
+def note_unusable(ctx: PageContext, cell: Cell | None) -> Blocks:
     """A link can name any cell."""
     if cell and (reason := obstacle(ctx, cell)):
-        ctx.note(f"{reason} Another cell is shown.")
+        yield note(f"{reason} Another cell is shown.")

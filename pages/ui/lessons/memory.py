@@ -1,11 +1,11 @@
 """What the memory lessons share."""
 
 from dataclasses import replace
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from core.costs.memory import rollout_seconds, wander_loops
 from core.errors import InputError
 from core.experiments.memory.rollout_result import RolloutResult
 from core.experiments.memory.rollouts import gather, run_rollouts, score_repeats
@@ -16,14 +16,16 @@ from core.worlds.grid import Grid
 from core.worlds.world import World
 
 from ..context import PageContext
-from ..jobs.pool import BACKGROUND, Job
-from ..jobs.profile import PROFILE
-from ..jobs.session_jobs import QUICK_SECONDS, jammed, overloaded
+from ..jobs.pool import BACKGROUND, LATER, Job
+from ..jobs.profile import PROFILE, TOO_SLOW
+from ..jobs.session_jobs import POOL
 
 WORLDS = ("open-9x9", "torus-9x9", "four-rooms", "maze", "corridor", "frozen-lake")
 ARROWS = "↑↓←→"
-# Deferred seeds queue apart from training, if the host has room for another process.
-SPARE = "spare" if PROFILE.quick_workers > 1 else BACKGROUND
+# Seeds that are put off queue apart from training, if the host has room for another process.
+SPARE = LATER if PROFILE.quick_workers > 1 else BACKGROUND
+QUICK_NUMBERS, QUICK_ROWS = 700_000, 100_000  # in a codebook and its tables, and in a log
+HOPELESS_NUMBERS = 5_000_000  # for each second allowed, which is five times what a core manages
 NOWHERE = (-1, -1)  # a marker here is not drawn
 
 
@@ -37,13 +39,15 @@ def check_room(world: World, dim: int) -> None:
     check_codebook(world, dim, PROFILE.codebook)
 
 
-def write_seconds(world: World, settings: Any) -> float:
-    """A rough one-core time to write one memory."""
+def is_quick(world: World, settings: Any) -> bool:
+    """Whether the memory is small enough to answer a slider. One that is too large is refused."""
     check_room(world, settings.dim)
-    return (
-        world.n_states * settings.dim * (world.n_actions + 4) / 3e8
-        + wander_loops(world, settings.budget) / 2e6
-    )
+    counts = settings.specs().keys() & {"repeats", "rollouts", "horizon", "trips"}
+    effort = prod(getattr(settings, name) / getattr(type(settings), name) for name in counts)
+    numbers = max(effort, 0.2) * world.n_states * (settings.dim + 4 * world.n_states)
+    if numbers > HOPELESS_NUMBERS * PROFILE.job_seconds:
+        raise InputError(TOO_SLOW)
+    return numbers <= QUICK_NUMBERS and (world.log is None or len(world.log.rows) <= QUICK_ROWS)
 
 
 def cells_of(world: World, states: Any) -> Any:
@@ -56,42 +60,32 @@ def rollouts(
 ) -> RolloutResult:
     """What `run_rollouts` gives. Two quick workers share the seeds where that helps.
 
-    With `preview`, an overloaded server gives the first seed alone, and draws the view again later.
-    A jammed one sets `put_off`, and the view should then ask for nothing more.
+    With `preview`, a busy server gives the first seed alone, and draws the view again later.
     """
-    check_room(world, settings.dim)
     scored = replace(settings, start=None, moves=None)  # steering changes no score
-    seconds, count = rollout_seconds(world, scored), scored.repeats
-    if seconds > 2 * QUICK_SECONDS or count == 1 or world.log is not None:
-        return ctx.compute(run_rollouts, world, scored, seconds=seconds, label="Rolling out")
+    quick, count = is_quick(world, scored), scored.repeats
+    if not quick or count == 1 or world.log is not None:
+        return ctx.compute(run_rollouts, world, scored, quick=quick, label="Rolling out")
 
     def request(seeds: range, worker: int | str) -> Job:
-        share = seconds * min(len(seeds) / count, 1 / 2)
-        return ctx.request(score_repeats, world, scored, seeds, seconds=share, worker=worker)
+        return ctx.request(score_repeats, world, scored, seeds, quick=True, worker=worker)
 
-    near, far = (SPARE, SPARE) if preview and overloaded() else (0, 1)
-    jobs = [request(range(1), 0)]
-    if preview and jammed() and settings.moves is None and not jobs[0].done:
-        ctx.session.jobs.put_off = True
-        ctx.wait(jobs, "Rolling out")
-        return gather(world, scored, jobs[0].result, held_out=None)
-    jobs.append(request(range(count // 2, count), far))
+    near, far = (SPARE, SPARE) if preview and POOL.busy() else (0, 1)
+    jobs = [request(range(1), 0), request(range(count // 2, count), far)]
     _request_trace(ctx, world, settings)  # it uses the first seed's stages
     if count // 2 > 1:
         jobs.insert(1, request(range(1, count // 2), near))
     if preview and not all(job.quick or job.ended.is_set() for job in jobs[1:]):
         ctx.session.jobs.deferred += jobs[1:]
         del jobs[1:]
-    ctx.wait(jobs, "Rolling out")
-    return gather(world, scored, [trial for job in jobs for trial in job.result], held_out=None)
+    trials = [trial for part in ctx.wait(jobs, "Rolling out") for trial in part]
+    return gather(world, scored, trials, held_out=None)
 
 
 def traced(ctx: PageContext, world: World, settings: RolloutSettings) -> Trace:
-    job = _request_trace(ctx, world, settings)
-    ctx.wait([job], "Rolling out")
-    return job.result
+    return ctx.wait([_request_trace(ctx, world, settings)], "Rolling out")[0]
 
 
 def _request_trace(ctx: PageContext, world: World, settings: RolloutSettings) -> Job:
-    seconds = write_seconds(world, settings) * (1 + settings.horizon / 100)
-    return ctx.request(trace_rollout, world, settings, seconds=seconds)
+    first = replace(settings, repeats=1)
+    return ctx.request(trace_rollout, world, first, quick=is_quick(world, first))

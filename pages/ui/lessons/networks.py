@@ -1,6 +1,6 @@
 """What Train, Probe and Causal edit share: one trained network, and ways to draw its tokens."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,6 @@ import numpy as np
 import streamlit as st
 
 from core.arrays import Floats
-from core.costs.networks import training_seconds
 from core.errors import InputError
 from core.experiments.networks.remedies import Remedy, remedy_for, remedy_for_refusal
 from core.experiments.networks.settings import TrainSettings
@@ -28,13 +27,25 @@ from core.worlds.grid import MOVES
 from core.worlds.world import World
 
 from .. import figures as fig
+from ..blocks import Blocks, Box, Text, figure
 from ..context import PageContext
 from ..jobs.session_jobs import RESULTS
 from ..lesson import Lesson
+from ..stage import Refusal
 from ..state.session import MINE
 from .world_boards import trail, where, world_board
 
-WORLDS = ("world-a", "world-b", "walled-5x5", "maze", "hanoi", "lock", "shell-game", "mess3", "rrxor")
+WORLDS = (
+    "world-a",
+    "world-b",
+    "walled-5x5",
+    "maze",
+    "hanoi",
+    "lock",
+    "shell-game",
+    "mess3",
+    "rrxor",
+)
 STAGED = ("task", "hidden", "steps", "seed")
 SHOWN_MOVES = 8
 MOST_TOKENS = 8  # in one chart
@@ -47,15 +58,14 @@ def trained(
     """The network for these settings. Until it is ready, the view shows its loss falling."""
     resolved = RESULTS(_settings_or_refusal, world, settings)
     if isinstance(resolved, str):
-        raise InputError(resolved)
+        raise Refusal(resolved, _offer(ctx, RESULTS(remedy_for_refusal, world)))
     return ctx.compute(
         run_training,
         world,
         resolved,
-        seconds=max(RESULTS(training_seconds, world, resolved), 0.3),  # always with its curve
         label=f"Training the {KINDS[settings.model].label}",
         keep=keep,
-        partial=lambda curve: ctx.figure("training", fig.chart(loss_chart(curve, resolved.steps))),
+        so_far=lambda curve: [figure("training", fig.chart(loss_chart(curve, resolved.steps)))],
     )
 
 
@@ -86,24 +96,20 @@ lesson = partial(
 )  # fmt: skip
 
 
-def network_in_view(ctx: PageContext) -> TrainingRun:
-    """`network`, with one change on offer if it cannot be trained here, or has not learned."""
-    if isinstance(RESULTS(_settings_or_refusal, ctx.world, ctx.settings), str):
-        _offer(ctx, RESULTS(remedy_for_refusal, ctx.world))
-    found = network(ctx)
+def if_unlearned(ctx: PageContext, found: TrainingRun) -> Blocks:
+    """A warning, with one change on offer."""
     if not found.learned:
         remedy = remedy_for(ctx.world, found)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(
-                f"This network has not learned the task: its loss has come only "
-                f"{percent(found.progress)} of the way from blind guessing to the floor. "
-                + (remedy.reason if remedy else "Try more hidden units, or a smaller world.")
-            )
-            _offer(ctx, remedy)
-    return found
+        warning = (
+            f"This network has not learned the task: its loss has come only "
+            f"{percent(found.progress)} of the way from blind guessing to the floor. "
+            + (remedy.reason if remedy else "Try more hidden units, or a smaller world.")
+        )
+        row = {"horizontal": True, "vertical_alignment": "center"}
+        yield Box("unlearned", [Text("warning", warning), *_offer(ctx, remedy)], row)
 
 
-def _offer(ctx: PageContext, remedy: Remedy | None) -> None:
+def _offer(ctx: PageContext, remedy: Remedy | None) -> Blocks:
     def apply(remedy: Remedy) -> None:
         if remedy.grid:
             ctx.session.set_drawing(remedy.grid)
@@ -113,17 +119,7 @@ def _offer(ctx: PageContext, remedy: Remedy | None) -> None:
     if remedy:
         undo = "The changed world becomes your drawing. Undo, on Draw, takes that back."
         hint = undo if remedy.grid else None
-        st.button(remedy.label, "remedy", hint, apply, (remedy,), type="primary", width="content")
-
-
-def button(label: str, action: Callable[[], None]) -> None:
-    st.container(horizontal=True).button(label, on_click=action)  # as wide as its label
-
-
-def fold(label: str, key: str) -> Any:
-    """A folded section to draw in, or None while it is shut."""
-    section = st.expander(label, key=f"fold-{key}", on_change="rerun")
-    return section if section.open else None
+        yield partial(st.button, remedy.label, "remedy", hint, apply, (remedy,), type="primary")
 
 
 def describe(found: TrainingRun) -> str:

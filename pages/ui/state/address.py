@@ -1,9 +1,9 @@
 """Keeping the address bar and the session in step."""
 
 import re
+from contextlib import suppress
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.errors import quoted
 from core.io.links import Link, decode_link, encode_world, link_parameters
@@ -18,13 +18,16 @@ NO_WORLD = "The link holds no world. If it came with a file, open that."
 _STEP = re.compile(r"([\w-]{1,40})\.([0-9]{1,5})")
 
 
-def has_world(ctx: PageContext) -> bool:
-    return ctx.lesson.has_world
-
-
 def by_back_or_forward() -> bool:
-    run = get_script_run_ctx()
-    return run is not None and run.is_history_navigation
+    """The one use of a name that Streamlit does not document, since it has no public way to say.
+
+    Without it, Back to a link with an older drawing is still known by the history of drawings.
+    """
+    with suppress(ImportError, AttributeError):
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        return bool(get_script_run_ctx().is_history_navigation)  # type: ignore[union-attr]
+    return False
 
 
 def read_address(ctx: PageContext) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from threading import Event
 from typing import Any
 from uuid import uuid4
 
@@ -146,4 +147,13 @@ class Session:
 def current_session() -> Session:
     if "session" not in st.session_state:
         st.session_state["session"] = Session()
-    return st.session_state["session"]
+    session: Session = st.session_state["session"]
+    session.jobs.watcher.connected = _connection().is_set
+    return session
+
+
+@st.cache_resource(show_spinner=False, scope="session", on_release=Event.clear)
+def _connection() -> Event:
+    """Set until the browser disconnects, which is when Streamlit releases it."""
+    (connected := Event()).set()
+    return connected

@@ -19,7 +19,7 @@ def folder(monkeypatch, tmp_path):
 
 def test_after_a_restart_every_page_opens_without_a_slow_job(open_page, monkeypatch, caplog):
     monkeypatch.setattr(POOL, "pinned", {})
-    assert prepare()
+    prepare()
     assert not caplog.records
     POOL.pinned = saved.load()
     monkeypatch.setattr(POOL, "_results", Cache(0))

@@ -35,7 +35,7 @@ def test_the_drawing_and_the_sliders_follow_the_visitor(open_page):
     page = open_page("rollouts", world=CODE, dim=100).go("step")
     assert page.ctx.source == DRAWING and page.ctx.settings.dim == 100
     page.go("unseen")
-    assert page.ctx.world_name == "Torus 9×9"
+    assert page.ctx.world_choice == "torus-9x9"
     reloaded = open_page("unseen", **page.address).go("draw")
     assert reloaded.ctx.source == DRAWING
 
@@ -59,7 +59,7 @@ def test_a_whole_link_leaves_nothing_of_the_activity_before_it(open_page):
 
 def test_a_setting_that_waits_for_its_button_says_so(open_page):
     page = open_page("train", steps=10)
-    page.app.select_slider("control-train-steps").set_value("30")
+    page.slide("control-train-steps", "30")
     assert "Press Train" in page.run().text
     assert "Press Train" not in page.click("apply-controls").text
 
@@ -71,7 +71,7 @@ def test_visitors_do_not_see_each_others_worlds(open_page):
 
 def test_embed_shows_one_figure_and_the_chosen_controls(open_page):
     page = open_page("rollouts", mode="embed", controls="beta,horizon")
-    assert [slider.label for slider in page.app.select_slider] == ["Sharpness β", "Horizon"]
+    assert page.sliders == ["Sharpness β", "Horizon"]
     assert page.figures and not page.app.title and not page.app.button
 
 
@@ -93,8 +93,8 @@ def test_a_widget_that_sends_back_what_it_showed_changes_nothing(monkeypatch):
 
 
 def test_every_side_trip_is_one_step_from_the_main_path():
-    trips = [trip for stop in MAIN_PATH for trip in BESIDE.get(stop, ())]
-    assert sorted([*MAIN_PATH, *trips]) == sorted(TITLES)
+    assert set(BESIDE.values()) <= set(MAIN_PATH)
+    assert sorted([*MAIN_PATH, *BESIDE]) == sorted(TITLES)
 
 
 @pytest.mark.parametrize(("path", "following"), [("draw", "Rollouts"), ("step", "Plan")])
@@ -102,10 +102,10 @@ def test_next_leads_along_the_main_path(open_page, path, following):
     assert f"Next: {following} →" in open_page(path).text
 
 
-def test_costly_settings_are_refused_with_the_reason(open_page):
+def test_costly_settings_are_refused_at_once_with_the_reason(open_page):
     big = encode_world(Grid(("." * 32,) * 32))
     page = open_page("rollouts", world=big, dim=8192, rollouts=2000, horizon=128, repeats=100)
-    assert "would take about" in page.messages and not page.figures
+    assert "Choose smaller settings" in page.messages and not page.ctx.session.jobs.watched
 
 
 def test_stop_and_run_again(open_page, monkeypatch):

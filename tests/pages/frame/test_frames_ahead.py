@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from pages.ui.controls import slider_stops
-from pages.ui.frames_ahead import ROUGH, frame_at, rough_frame_at
+from pages.ui.controls import slider_stops, written_stops
+from pages.ui.frames_ahead import ROUGH, frame_at
 from pages.ui.jobs.session_jobs import POOL
 from pages.ui.state.address import shared_parameters
 
@@ -23,13 +23,13 @@ def test_a_frame_is_the_page_at_that_stop_and_changes_nothing(open_page, path, n
     before, stop = (page.figures, shared_parameters(page.ctx)), slider_stops(page.ctx, name)[3]
     frame = frame_at(page.ctx, name, stop)
     assert (page.run().figures, shared_parameters(page.ctx)) == before
-    page.app.select_slider(f"control-{path}-{name}").set_value(stop)
+    page.slide(f"control-{path}-{name}", written_stops(page.ctx, name)[3])
     assert panels(frame) == page.run().figures != before[0]
     assert frame["sentences"] and frame["sentences"][0][:20] in page.text
 
 
 def test_a_rough_frame_is_the_first_seed_and_says_so(open_page):
-    frame = rough_frame_at(open_page("rollouts", dim=64).ctx, "beta", "10")
+    frame = frame_at(open_page("rollouts", dim=64).ctx, "beta", "10", rough=True)
     assert panels(frame) == open_page("rollouts", dim=64, beta=10, repeats=1).figures
     assert frame["rough"] and frame["sentences"][0].startswith(ROUGH)
 

@@ -1,18 +1,18 @@
 import os
 import subprocess
 import sys
-import threading
 import time
 
 import psutil
 import pytest
 
 from benchmarks.harness import ROOT
+from core.errors import InputError
 from core.runtime.cache import Cache, fingerprint
 from pages.ui.jobs import pool as jobs
-from pages.ui.jobs import session_jobs
-from pages.ui.jobs.crowd import Crowd
+from pages.ui.jobs import session_jobs, worker
 from pages.ui.jobs.pool import Job, Pool, Watcher
+from pages.ui.jobs.profile import PROFILE
 from pages.ui.jobs.session_jobs import SessionJobs
 from tests.pages.frame.slow_work import (
     count_calls,
@@ -25,8 +25,8 @@ from tests.pages.frame.slow_work import (
 )
 
 
-def job(function, *args, seconds=1, **where):
-    return Job(fingerprint((function, *args)), function, args, seconds, **where)
+def job(function, *args, **where):
+    return Job(fingerprint((function, *args)), function, args, **where)
 
 
 def eventually(condition):
@@ -80,26 +80,13 @@ def test_jobs_queue_and_an_abandoned_one_stops(gate, tmp_path, monkeypatch):
     assert (running.state, own.state, other.state) == ("stopped", "stopped", "done")
 
 
-def test_a_sequel_starts_before_a_later_visitors_job(gate, tmp_path):
-    pool, early, late = Pool(1, Cache(2**20)), Watcher(), Watcher()
-    first, sequel = job(until_file, str(gate)), job(until_file, str(tmp_path / "never"), turn=0)
-    early.sequels[until_file] = lambda result: pool.submit(sequel, early)
-    pool.submit(first, early)
-    other = pool.submit(job(until_file, str(tmp_path / "other")), late)
-    gate.touch()
-    assert eventually(lambda: sequel.state == "running") and pool.place(other) == 1
-    pool.release(other, late)
-    pool.release(sequel, early)
-
-
-def test_long_jobs_leave_a_worker_for_short_ones(gate, tmp_path):
-    pool, greedy = Pool(2, Cache(2**20)), Watcher()
-    long = [pool.submit(job(until_file, f"{gate}{n}", seconds=100), greedy) for n in range(3)]
-    assert pool.submit(job(until_file, str(tmp_path)), Watcher()).ended.wait(30)
-    assert [each.state for each in long] == ["running", "waiting", "waiting"]
-    for each in reversed(long):
-        pool.release(each, greedy)
-    assert all(each.ended.wait(30) for each in long)
+def test_a_job_that_would_take_too_long_is_refused_by_processor_time():
+    limit = PROFILE.job_seconds
+    for spent, done in ((limit - 1, 0.9), (limit - 1, 0), (1, 1e-9), (10, 10 / limit)):
+        worker._check_time(spent, done)
+    for spent, done in ((limit + 1, 0.99), (10, 1 / limit)):
+        with pytest.raises(InputError, match="Choose smaller settings"):
+            worker._check_time(spent, done)
 
 
 def test_a_dead_worker_and_a_refusal_are_reported_and_the_next_job_runs(tmp_path):
@@ -143,9 +130,9 @@ def test_a_worker_in_silent_work_ends_with_its_server(tmp_path):
     )
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT) as server:
         assert eventually(begun.exists)
-        worker = psutil.Process(int(begun.read_text()))
+        process = psutil.Process(int(begun.read_text()))
         server.kill()
-    assert eventually(lambda: not worker.is_running() or worker.status() == "zombie")
+    assert eventually(lambda: not process.is_running() or process.status() == "zombie")
 
 
 @pytest.fixture
@@ -157,57 +144,34 @@ def held_pool(monkeypatch):
     return pool
 
 
-def ask(visitor, name, seconds):
-    return visitor.request(until_file, (name,), seconds, None, 0)
+def ask(visitor, name, quick=False):
+    return visitor.request(until_file, (name,), quick, None, 0)
 
 
 def test_a_follow_up_keeps_its_visitors_turn_but_a_heap_of_work_does_not(held_pool):
     early, late = SessionJobs(), SessionJobs()
-    training, other = ask(early, "training", 2), ask(late, "other", 2)
-    probes, heap = ask(early, "probes", 3), ask(early, "heap", 100)
+    training = ask(early, "training")
+    late.turn = training.turn + session_jobs.TURN_SECONDS / 2  # so it asks between their turns
+    other, probes, heap = ask(late, "other"), ask(early, "probes"), ask(early, "heap")
     assert [held_pool.place(each) for each in (training, probes, other, heap)] == [1, 2, 3, 4]
     early.begin_run()
     early.release_unasked()
-    assert held_pool.place(ask(early, "afresh", 2)) == 2
+    assert early.turn is None and held_pool.place(other) == 1
 
 
 def test_a_newer_slider_move_drops_the_one_that_has_not_begun(held_pool):
     visitor = SessionJobs()
-    old = ask(visitor, "old", 0.1)
+    old = ask(visitor, "old", quick=True)
     visitor.begin_run()
-    new = ask(visitor, "new", 0.1)
-    held_pool._end(new, "done", None)
-    visitor.wait([new], "", None)
-    assert old.state == "stopped" and held_pool.quick_backlog() == 0
+    new = ask(visitor, "new", quick=True)
+    visitor.release_unasked()
+    assert old.state == "stopped" and held_pool.place(new) == 1
 
 
-def test_drags_are_given_up_before_seeds_and_both_come_back(held_pool, monkeypatch):
-    monkeypatch.setattr(session_jobs, "CROWD", Crowd(quick_workers=2))
-    shed = []
-    for number in range(1, 121):
-        ask(SessionJobs(), str(number), 0)
-        if number in (1, 60, 120):
-            shed.append((session_jobs.crowded(), session_jobs.overloaded()))
-    assert shed == [(False, False), (True, False), (True, True)]
-    monkeypatch.setattr("pages.ui.jobs.crowd.RECENT_SECONDS", -1)
-    assert not session_jobs.crowded()
-
-
-def test_a_class_comes_in_by_turns_and_the_queue_at_the_door_counts_as_a_jam():
-    crowd, inside, leave = Crowd(quick_workers=1), [], threading.Event()
-
-    def arrive():
-        with crowd.arrival():
-            inside.append(True)
-            leave.wait(60)
-
-    visitors = [threading.Thread(target=arrive) for _ in range(12)]
-    for visitor in visitors:
-        visitor.start()
-    while len(inside) + len(crowd._outside) < 12 or len(inside) < 2:
-        time.sleep(0.01)
-    assert len(inside) == 2 and crowd.jammed() and crowd.pressure(0) > 1
-    leave.set()
-    for visitor in visitors:
-        visitor.join()
-    assert len(inside) == 12 and crowd.pressure(0) == 0
+def test_the_pool_is_busy_when_quick_work_queues_and_not_for_slow_work(held_pool):
+    for number in range(10):
+        ask(SessionJobs(), f"slow {number}")
+    assert not held_pool.busy()
+    for number in range(jobs.MOST_WAITING + 1):
+        ask(SessionJobs(), f"quick {number}", quick=True)
+    assert held_pool.busy()

@@ -44,7 +44,7 @@ def test_sigterm_ends_the_server_and_a_training_worker():
         server.process.kill()
 
 
-def test_a_move_that_is_still_queued_gives_way_to_the_next():
+def test_the_last_of_two_moves_stands_though_the_first_was_still_queued():
     async def move_twice(server):
         async with connect_to(server) as one, connect_to(server) as other:
             blocker, tab = (Tab(each, "rollouts", "repeats=1", Tally()) for each in (one, other))
@@ -53,16 +53,14 @@ def test_a_move_that_is_still_queued_gives_way_to_the_next():
             worker.suspend()
             try:
                 for mover, stop in ((blocker, 0), (tab, 1), (tab, 2)):
-                    slider = mover.sliders["beta"]
-                    mover.values[slider.id] = slider.options[stop]
+                    mover.move("beta", stop)
                     await mover.send(mover.slider_fragment)
-                    while (await mover.receive()).delta.new_element.slider.id != slider.id:
-                        pass  # until this move's run has begun, while the worker stands still
                     await asyncio.sleep(0.3)
             finally:
                 worker.resume()
-            await tab.finish()
-            assert f"beta={slider.options[2]}&" in f"{tab.query}&" and not tab.tally.errors
+            while f"beta={tab.stops['beta'][2]}&" not in tab.query:
+                await tab.finish()  # which times out if no more runs come
+            assert not tab.tally.errors
 
     with serve(WMLAB_PROFILE="hosted") as server:
         asyncio.run(move_twice(server))

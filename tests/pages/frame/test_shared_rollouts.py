@@ -39,8 +39,8 @@ def test_a_move_of_beta_writes_and_cleans_up_nothing_again(monkeypatch):
 
 
 @pytest.mark.parametrize("repeats", [2, 5])
-def test_an_overloaded_server_gives_one_seed_first_and_then_the_same_numbers(monkeypatch, repeats):
-    monkeypatch.setattr("pages.ui.lessons.memory.overloaded", lambda: True)
+def test_a_busy_server_gives_one_seed_first_and_then_the_same_numbers(monkeypatch, repeats):
+    monkeypatch.setattr(POOL, "busy", lambda: True)
     ctx, world = PageContext(LESSON, Session()), WORLDS["grid"]
     settings = RolloutSettings(dim=32, repeats=repeats, rollouts=50, seed=90 + repeats)
     with monkeypatch.context() as paused:
@@ -56,16 +56,3 @@ def test_an_overloaded_server_gives_one_seed_first_and_then_the_same_numbers(mon
     final = rollouts(ctx, world, settings, preview=True)
     assert final.summary() == run_rollouts(world, settings).summary()
     assert not ctx.session.jobs.deferred
-
-
-def test_a_jammed_server_draws_one_seed_alone_and_the_next_run_brings_the_rest(
-    open_page, monkeypatch
-):
-    monkeypatch.setattr("pages.ui.lessons.memory.jammed", lambda: True)
-    page = open_page("rollouts", dim=32, seed=8765)
-    assert "1 of 5 seeds" in page.text and not page.figures[1][0]["layers"]
-    assert len(page.ctx.session.jobs.watched) == 1 and page.ctx.session.jobs.redrawing
-    whole = run_rollouts(page.ctx.world, RolloutSettings(dim=32, seed=8765))
-    assert page.run().drawn()["Cleanup"] == pytest.approx(whole.mean("cleanup"), abs=1e-4)
-    assert "of 5 seeds" not in page.text and page.figures[1][0]["layers"]
-    assert not page.ctx.session.jobs.redrawing

@@ -13,6 +13,7 @@ from core import Grid, grid_world, load_world, run_rollouts
 from core.runtime.cache import Cache
 from core.runtime.progress import silent
 from core.wording import percent
+from pages.ui.blocks import flattened
 from pages.ui.figures import Frames
 from pages.ui.lessons.teachers.course import HOMEWORK
 
@@ -39,8 +40,6 @@ RESULTS = Cache(2**26)
 class Reader:
     """Stands in for a page's context: it computes on the spot, and keeps what is said and drawn."""
 
-    session = SimpleNamespace(jobs=SimpleNamespace(put_off=False))  # an idle server
-
     def __init__(self, path, world=None, **settings):
         self.lesson, self.world, self.panels, self.said = LESSONS[path], world, [], ""
         known = self.lesson.settings.specs()
@@ -53,16 +52,15 @@ class Reader:
     def request(self, function, *args, **_):
         return SimpleNamespace(result=self.compute(function, *args), quick=True)
 
-    def figure(self, key, *panels, **_):
-        self.panels += [panel.spec for panel in panels]
+    def wait(self, jobs, *_):
+        return [job.result for job in jobs]
 
-    def say(self, sentence):
-        self.said += sentence
-
-    wait = note = set = setter = lambda *_, **__: None
+    set = setter = lambda *_, **__: None
 
     def look(self, view):
-        self.lesson.view(view).draw(self)
+        for block in flattened(self, [self.lesson.view(view).draw]):
+            self.panels += [panel.spec for panel in getattr(block, "panels", ())]
+            self.said += block.text if getattr(block, "look", "") == "say" else ""
         return self
 
     def numbers(self, pattern):
@@ -316,20 +314,22 @@ def test_a_rollouts_arrow_is_the_way_that_its_true_marker_goes():
 
 
 def seeds(path):
-    """Twenty where that is quick. WMLAB_ALL_SEEDS=1 gives every lesson twenty."""
+    """Twenty where that is quick, and for every lesson in `make science`."""
     every = path in ("step", "chance", "unseen") or os.environ.get("WMLAB_ALL_SEEDS")
-    return [7031942, *range(1, 20 if every else 1 if path == "sweeps" else 4)]
+    return [7031942, *range(1, 20 if every else 1 if path == "sweeps" else 3)]
 
 
+@pytest.mark.science
 @pytest.mark.parametrize(
     ("path", "number"), [(path, n) for path in PATHS for n in range(len(LESSONS[path].tries))]
 )
 def test_a_guess_has_its_answer_at_other_seeds(path, number):
+    """One seed in ten may give another answer, and must then say that it is unusual."""
     lesson, trial = LESSONS[path], LESSONS[path].tries[number]
     world = load_world(trial.world or lesson.worlds[0])
-    for seed in seeds(path):
-        option, why = trial.judge(Reader(path, world, seed=seed, **trial.settings))
-        assert option == trial.expected or "With this seed" in why, (seed, why)
+    judged = [trial.judge(Reader(path, world, seed=s, **trial.settings)) for s in seeds(path)]
+    others = [why for option, why in judged if option != trial.expected]
+    assert len(others) <= len(judged) // 10 and all("With this seed" in why for why in others)
 
 
 MORALS = {

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from core.arrays import Floats
-from core.costs.memory import least_squares_seconds
 from core.experiments.memory.one_step import ChanceResult, run_chance
 from core.experiments.memory.settings import StepSettings
 from core.figures.one_step import READ_LOOKS
@@ -14,9 +13,10 @@ from core.worlds.grid import MOVES
 from core.worlds.world import World
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
 from ..cells import choose_cell, note_unusable
-from ..memory import ARROWS, cells_of, need_grid, write_seconds
+from ..memory import ARROWS, cells_of, is_quick, need_grid
 
 LABELED = 0.08  # smaller chances are only shaded
 
@@ -27,13 +27,12 @@ def result(ctx: PageContext) -> ChanceResult:
 
 def reads_of(ctx: PageContext, world: World, settings: StepSettings) -> ChanceResult:
     need_grid(world)
-    seconds = write_seconds(world, settings) + least_squares_seconds(world, settings.dim)
-    return ctx.compute(run_chance, world, settings, seconds=seconds)
+    return ctx.compute(run_chance, world, settings, quick=is_quick(world, settings))
 
 
-def successors(ctx: PageContext) -> None:
-    world, reads = ctx.world, result(ctx)
-    boards = []
+@shows(result)
+def successors(ctx: PageContext, reads: ChanceResult) -> Blocks:
+    world, boards = ctx.world, []
     for name, (title, concept) in READ_LOOKS.items():
         chances = reads.distributions[name]
         large = np.flatnonzero(chances >= LABELED)
@@ -52,17 +51,17 @@ def successors(ctx: PageContext) -> None:
                 key=False,
             )
         )
-    ctx.figure("successors", *boards)
-    ctx.say(verdict(reads, ctx.settings))
+    yield figure("successors", *boards)
+    yield say(verdict(reads, ctx.settings))
     ends = (
         " A disc is a hole and a flag is a goal: both end a walk." if world.terminal.any() else ""
     )
-    ctx.note(
+    yield note(
         "Tap a cell to move the green frame. Numbers are chances in percent, and misplaced is the "
         f"share of chance in the wrong cells.{ends}"
         + (" This world has no slip; add some in Draw a world." if world.deterministic else "")
     )
-    note_unusable(ctx, ctx.settings.cell)
+    yield from note_unusable(ctx, ctx.settings.cell)
 
 
 def by_outcome(world: World, reads: ChanceResult, chances: Floats) -> str:

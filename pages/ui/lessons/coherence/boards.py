@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import streamlit as st
 
 from core.arrays import Floats, Ints
 from core.evidence.detours import ARRIVED, OUTCOMES, Drives, legal_part
@@ -20,10 +19,10 @@ from core.worlds.grid import DOWN, LEFT, OFFSETS, RIGHT, UP, Cell
 from core.worlds.world import World
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, Text, figure, say, shows
 from ...context import PageContext
 from ...controls import bound, choose
-from ...figures import Frames
+from ...figures import Frames, Player
 from ..memory import ARROWS, need_grid
 from .navigators import detour_player, networks, small_print, task_of
 from .sentences import ENDINGS, called, first_impossible, streets
@@ -33,18 +32,23 @@ BOARD_SIZE = 270
 ENDS = {"origin": "Origin", "destination": "Destination"}
 
 
-def picture(ctx: PageContext) -> None:
-    {"map": rebuilt_maps, "trip": trip, "failure": failure}[ctx.settings.picture](ctx)
+@shows()
+def picture(ctx: PageContext) -> Blocks:
+    yield {"map": rebuilt_maps, "trip": trip, "failure": failure}[ctx.settings.picture]
 
 
-def rebuilt_maps(ctx: PageContext) -> None:
-    results, world = networks(ctx), ctx.world
+def rebuilt(ctx: PageContext) -> list[list[RebuiltMap]]:
     jobs = [
-        ctx.request(rebuild_maps, result.network, world, ctx.settings.seed, seconds=0.5)
-        for result in results
+        ctx.request(rebuild_maps, r.network, ctx.world, ctx.settings.seed) for r in networks(ctx)
     ]
-    ctx.wait(jobs, "Rebuilding the maps")
-    maps = [job.result for job in jobs]
+    return ctx.wait(jobs, "Rebuilding the maps")
+
+
+@shows(networks, rebuilt)
+def rebuilt_maps(
+    ctx: PageContext, results: list[CoherenceResult], maps: list[list[RebuiltMap]]
+) -> Blocks:
+    world = ctx.world
     boards = [
         fig.board(
             result.name,
@@ -55,9 +59,9 @@ def rebuilt_maps(ctx: PageContext) -> None:
         )
         for result, rebuilt in zip(results, maps, strict=True)
     ]
-    ctx.figure("maps", *boards, players=[detour_player(ctx)])
-    ctx.say(first_impossible(results, maps))
-    small_print(
+    yield figure("maps", *boards, players=[detour_player(ctx)])
+    yield say(first_impossible(results, maps))
+    yield from small_print(
         ctx,
         f"Each map is rebuilt from {ROUTES} routes, by taking them at their word. A move that has "
         f"no true street gets an impossible one, to the cell within {REACH} steps that best fits "
@@ -93,8 +97,9 @@ def _path(world: World, cells: Ints, moves: Ints) -> Floats:
     return np.array(halves).transpose(2, 0, 1, 3).reshape(-1, 2, 2)
 
 
-def trip(ctx: PageContext) -> None:
-    results, task, world = networks(ctx), task_of(ctx), ctx.world
+@shows(networks)
+def trip(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
+    task, world = task_of(ctx), ctx.world
     chosen, notes = choose_trip(task, ctx.settings), ctx.world_state.notes
     drives = [chosen.driven_by(result.network, task) for result in results]
     last = max(drive.routes.tokens.shape[1] for drive in drives)
@@ -114,26 +119,28 @@ def trip(ctx: PageContext) -> None:
     }
     actions["Clear"] = lambda _: ctx.set(turns=())
     player = Player("Step", list(map(str, range(last + 1))), last)
-    ctx.figure("trip", *boards, players=[player], actions=actions)
+    yield figure("trip", *boards, players=[player], actions=actions)
     settings, refusal = notes.get("refused", (None, ""))
     if settings == ctx.settings:
-        st.info(refusal)
+        yield Text("info", refusal)
     for end in ENDS:
         if (asked := getattr(ctx.settings, end)) not in (None, world.cell_of(getattr(chosen, end))):
-            st.info(f"No trip here has the link's {end}, {asked}, so another is shown.")
+            yield Text("info", f"No trip here has the link's {end}, {asked}, so another is shown.")
 
     forced = f"After {count(len(chosen.turns), 'forced move')}" if chosen.turns else "Left alone"
     endings = [
         f"{called(result)} {ENDINGS[OUTCOMES[drive.outcome[0]]]}"
         for result, drive in zip(results, drives, strict=True)
     ]
-    ctx.say(
+    yield say(
         f"{forced} on the way from {world.cell_of(chosen.origin)} to "
         f"{world.cell_of(chosen.destination)}, {', and '.join(endings)}."
     )
     picking = notes.get("picking", "destination")
-    choose("A tap sets the", ENDS, **bound("trip-end", picking, lambda e: notes.update(picking=e)))
-    small_print(
+    yield lambda: choose(
+        "A tap sets the", ENDS, **bound("trip-end", picking, lambda e: notes.update(picking=e))
+    )
+    yield from small_print(
         ctx,
         "Force the first moves yourself; then each network takes its likeliest move. The "
         "grid's edge, and a hole, count as walls. One trip is an anecdote: the detour test counts "
@@ -207,12 +214,20 @@ def _caption(drive: Drives, step: int) -> str:
     return f"{'Forced' if drive.forced[0, step - 1] else 'It goes'} {ANSWERS[tokens[step - 1]]}."
 
 
-def failure(ctx: PageContext) -> None:
-    settings, world, results = ctx.settings, ctx.world, networks(ctx)
-    result = results[-1 if settings.trained_on == "broad" else 0]
-    found = ctx.compute(
-        find_failure, result.network, world, settings.failure, settings.seed, seconds=0.1
+def _searched(ctx: PageContext, results: list[CoherenceResult]) -> CoherenceResult:
+    return results[-1 if ctx.settings.trained_on == "broad" else 0]
+
+
+def worst_failure(ctx: PageContext) -> Failure | None:
+    network, settings = _searched(ctx, networks(ctx)).network, ctx.settings
+    return ctx.compute(
+        find_failure, network, ctx.world, settings.failure, settings.seed, quick=True
     )
+
+
+@shows(networks, worst_failure)
+def failure(ctx: PageContext, results: list[CoherenceResult], found: Failure | None) -> Blocks:
+    settings, world, result = ctx.settings, ctx.world, _searched(ctx, results)
     actions = {}  # each offers what is not on show
     for name in ("failure", "trained_on")[: len(results)]:
         options = settings.specs()[name].options
@@ -220,30 +235,30 @@ def failure(ctx: PageContext) -> None:
         actions[f"Show: {options[other].lower()}"] = partial(_choose, ctx, name, other)
     if found is None:
         empty = fig.board(result.name, need_grid(world), size=BOARD_SIZE)
-        ctx.figure("failure", empty, actions=actions)
-        ctx.say(
+        yield figure("failure", empty, actions=actions)
+        yield say(
             f"No pair of short histories makes {called(result)} fail in this way at the very next "
             "token. The full tests look at longer histories, and further ahead."
         )
         return
     boards = [_history_board(world, result, found, which) for which in range(2)]
-    ctx.figure("failure", *boards, actions=actions)
+    yield figure("failure", *boards, actions=actions)
 
     one, other = (world.cell_of(cell) for cell in found.prefixes.cells[:, -1])
     token = f"“{ANSWERS[found.token]}”"
     first, second = map(percent, found.chances[:, found.token])
     if settings.failure == "split":
-        ctx.say(
+        yield say(
             f"Both histories end in {one} with the same destination, so a map would give both the "
             f"same answer. Yet {called(result)} gives {token} {first} after the first and {second} "
             "after the second."
         )
     else:
-        ctx.say(
+        yield say(
             f"{token.title()} is legal in {one} and illegal in {other}, but {called(result)} "
             f"accepts it in both, at {first} and {second}."
         )
-    small_print(
+    yield from small_print(
         ctx,
         f"This is the starkest of {found.searched:,} pairs of histories of up to four moves. "
         f"{found.failing:,} of them fail at the very next token.",

@@ -6,7 +6,6 @@ from functools import partial
 from html import escape
 
 import numpy as np
-import streamlit as st
 
 from core.evidence.myhill_nerode import SHORT_SUFFIX
 from core.evidence.verdicts import NEAR
@@ -17,6 +16,7 @@ from core.figures.coherence import TESTS, coverage_charts
 from core.wording import change, count, percent
 
 from ... import figures as fig
+from ...blocks import Blocks, Html, Text, figure, say, shows
 from ...context import PageContext
 from .navigators import request_network, small_print, task_of
 
@@ -30,8 +30,8 @@ SHAPES = {
 }
 
 
-def result(ctx: PageContext, draw: bool = False) -> CoverageResult:
-    """One job per network. Until all are done, `draw` charts those that are."""
+def result(ctx: PageContext) -> CoverageResult:
+    """One job per network. Until all are done, those that are get drawn."""
     task_of(ctx)
     networks = ctx.settings.networks()
     jobs = [request_network(ctx, ctx.world, one) for one in networks]
@@ -40,26 +40,26 @@ def result(ctx: PageContext, draw: bool = False) -> CoverageResult:
         done = ((one, job) for one, job in zip(networks, jobs, strict=True) if job.done)
         return collect([(one, job.result.scores) for one, job in done])
 
-    meanwhile = (lambda: _charts(ctx, so_far(), 0, 2)) if draw else None
-    ctx.wait(jobs, f"Training {len(jobs)} networks", meanwhile)
+    ctx.wait(jobs, f"Training {len(jobs)} networks", lambda: _charts(so_far(), 0, 2))
     return so_far()
 
 
-def dose_response(ctx: PageContext) -> None:
-    study = result(ctx, draw=True)
-    _charts(ctx, study, 0, 2)
-    ctx.say(trends(study))
+@shows(result)
+def dose_response(ctx: PageContext, study: CoverageResult) -> Blocks:
+    yield from _charts(study, 0, 2)
+    yield say(trends(study))
     if behind := [c for c, seeds in study.scores.items() if not any(s.learned for s in seeds)]:
-        st.info(
+        yield Text(
+            "info",
             f"The networks {_listed(behind)} have not learned their own task, so the verdicts "
-            "below may only show that. Try more training steps, or a smaller world."
+            "below may only show that. Try more training steps, or a smaller world.",
         )
-    _hypotheses(study)
+    yield _hypotheses(study)
     if found := list(reasons(study)):
         items = "".join(f"<li><b>{escape(what)}.</b> {escape(why)}</li>" for what, why in found)
-        st.html(f'<ul class="wm-reasons">{items}</ul>')
-    _charts(ctx, study, 4)
-    small_print(
+        yield Html(f'<ul class="wm-reasons">{items}</ul>')
+    yield from _charts(study, 4)
+    yield from small_print(
         ctx,
         f"Lines are means over {count(ctx.settings.repeats, 'seed')}, and bands run from the "
         "worst to the best. “True map” is a perfect learner of the same routes. A change counts if "
@@ -67,11 +67,11 @@ def dose_response(ctx: PageContext) -> None:
     )
 
 
-def _charts(ctx: PageContext, study: CoverageResult, *firsts: int) -> None:
+def _charts(study: CoverageResult, *firsts: int) -> Blocks:
     """A row of two for each of `firsts`."""
     charts = coverage_charts(study)
     for first in firsts:
-        ctx.figure(f"coverage-{first}", *map(fig.chart, charts[first : first + 2]))
+        yield figure(f"coverage-{first}", *map(fig.chart, charts[first : first + 2]))
 
 
 def trends(study: CoverageResult) -> str:
@@ -93,7 +93,7 @@ def _listed(coverages: list[float]) -> str:
     return "at coverage " + ", ".join(f"{c:g}" for c in coverages) if coverages else "nowhere"
 
 
-def _hypotheses(study: CoverageResult) -> None:
+def _hypotheses(study: CoverageResult) -> Html:
     shares = {name: np.nan_to_num(study.of_ceiling(name)) for name in MAP_TESTS}
     changes = ", ".join(
         f"{TESTS[name][0].lower()} {change(share[0], share[-1])}" for name, share in shares.items()
@@ -121,7 +121,7 @@ def _hypotheses(study: CoverageResult) -> None:
     for key, holds in study.hypotheses().items():
         (title, finding), (look, verdict) = claims[key], looks[holds]
         items.append(f'<li class="wm-{look}"><b>{title}: {verdict}</b>{escape(finding)}</li>')
-    st.html(f'<ul class="wm-strip" aria-label="Three hypotheses">{"".join(items)}</ul>')
+    return Html(f'<ul class="wm-strip" aria-label="Three hypotheses">{"".join(items)}</ul>')
 
 
 def reasons(study: CoverageResult) -> Iterator[tuple[str, str]]:

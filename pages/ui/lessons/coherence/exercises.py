@@ -76,8 +76,7 @@ def fool_a_test(ctx: PageContext) -> tuple[str, str]:
 def answer_detours(ctx: PageContext, seed: int) -> str:
     world, settings = preset(WORLD), CoherenceSettings(seed=seed)
     jobs = [request_network(ctx, world, one) for one in (settings.at(0), settings)]
-    ctx.wait(jobs, "Training")
-    return detour_answer(*(job.result for job in jobs))
+    return detour_answer(*ctx.wait(jobs, "Training"))
 
 
 def detour_answer(narrow: CoherenceResult, broad: CoherenceResult) -> str:

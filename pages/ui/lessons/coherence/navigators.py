@@ -1,8 +1,5 @@
 """The two networks of Coherence, which every view begins from."""
 
-import streamlit as st
-
-from core.costs.coherence import coherence_seconds
 from core.errors import InputError
 from core.experiments.coherence.scores import Scores
 from core.experiments.coherence.scoring import CoherenceResult, run_coherence, score_references
@@ -11,8 +8,9 @@ from core.networks.routes.navigation import MAX_CELLS, Navigation, navigation
 from core.wording import count
 from core.worlds.world import World
 
-from ...canvas import Player
+from ...blocks import Blocks, Text, note
 from ...context import PageContext
+from ...figures import Player
 from ...jobs.pool import Job
 from ...jobs.session_jobs import RESULTS
 
@@ -31,8 +29,7 @@ def task_of(ctx: PageContext) -> Navigation:
 def request_network(
     ctx: PageContext, world: World, settings: CoherenceSettings, keep: str | None = None
 ) -> Job:
-    seconds = coherence_seconds(world, settings)
-    return ctx.request(run_coherence, world, settings, seconds=seconds, keep=keep)
+    return ctx.request(run_coherence, world, settings, keep=keep)
 
 
 def networks(ctx: PageContext) -> list[CoherenceResult]:
@@ -42,8 +39,7 @@ def networks(ctx: PageContext) -> list[CoherenceResult]:
         request_network(ctx, ctx.world, ctx.settings.at(coverage), keep=f"coherence-{which}")
         for which, coverage in enumerate(sorted({0, ctx.settings.coverage}))
     ]
-    ctx.wait(jobs, f"Training {count(len(jobs), 'network')}")
-    return [job.result for job in jobs]
+    return ctx.wait(jobs, f"Training {count(len(jobs), 'network')}")
 
 
 def result(ctx: PageContext) -> CoherenceResult:
@@ -55,10 +51,7 @@ def shortest_paths(ctx: PageContext) -> CoherenceResult:
 
 
 def references(ctx: PageContext) -> dict[str, Scores]:
-    seconds = 2 + task_of(ctx).world.n_states / 100
-    return ctx.compute(
-        score_references, ctx.world, ctx.settings.seed, seconds=seconds, label="Scoring"
-    )
+    return ctx.compute(score_references, task_of(ctx).world, ctx.settings.seed, label="Scoring")
 
 
 def detour_rate(ctx: PageContext) -> float:
@@ -71,14 +64,15 @@ def detour_player(ctx: PageContext) -> Player:
     return Player("Detours", ticks, start, on_rest=ctx.setter("detours", RATES))
 
 
-def small_print(ctx: PageContext, text: str, *results: CoherenceResult) -> None:
+def small_print(ctx: PageContext, text: str, *results: CoherenceResult) -> Blocks:
     for each in results:
         if not each.scores.learned:
-            st.info(
+            yield Text(
+                "info",
                 f"{each.name}: this network has not learned its own task. Its loss is "
                 f"{each.scores.loss:.2f} where {each.scores.floor:.2f} is possible, so low "
-                "scores may only show that. Try more training steps, or a smaller world."
+                "scores may only show that. Try more training steps, or a smaller world.",
             )
     if pairs := task_of(ctx).pairs_without_route:
         text += f" Left out: {count(pairs, 'pair')} of cells with no route between them."
-    ctx.note(text)
+    yield note(text)

@@ -2,12 +2,14 @@
 
 from core.evidence.myhill_nerode import BOUNDARY_LENGTH, EPSILON, SUFFIXES
 from core.evidence.verdicts import NEAR
-from core.experiments.coherence.scoring import ROUTES
+from core.experiments.coherence.scores import Scores
+from core.experiments.coherence.scoring import ROUTES, CoherenceResult
 from core.experiments.coherence.settings import RATES
 from core.figures.coherence import detour_chart, scorecards, verdict_chart
 from core.wording import percent
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, say, shows
 from ...context import PageContext
 from ...figures import Frames
 from . import sentences
@@ -19,14 +21,14 @@ CEILING = (
 NO_MAP = "“No map” only counts the rows and columns left to its destination."
 
 
-def detours(ctx: PageContext) -> None:
-    results = networks(ctx)
+@shows(networks)
+def detours(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
     captions = Frames([sentences.arrivals(results, rate) for rate in RATES])
     curves = fig.chart(detour_chart(results, 260), cursor=Frames(RATES), caption=captions)
-    ctx.figure("detours", curves, players=[detour_player(ctx)], half=True)
-    ctx.figure("verdict", fig.chart(verdict_chart(results[-1])), half=True)
-    ctx.say(sentences.verdict(results[-1]))
-    small_print(
+    yield figure("detours", curves, players=[detour_player(ctx)], half=True)
+    yield figure("verdict", fig.chart(verdict_chart(results[-1])), half=True)
+    yield say(sentences.verdict(results[-1]))
+    yield from small_print(
         ctx,
         f"{sentences.usual_failures(results)}{CEILING} {NO_MAP} Compression asks for the same "
         "answers after two histories that reach one state. Precision and recall ask whether "
@@ -37,14 +39,14 @@ def detours(ctx: PageContext) -> None:
     )
 
 
-def all_tests(ctx: PageContext) -> None:
-    results, known = networks(ctx), references(ctx)
+@shows(networks, references)
+def all_tests(ctx: PageContext, results: list[CoherenceResult], known: dict[str, Scores]) -> Blocks:
     panels = [fig.chart(chart) for chart in scorecards(results, known)]
-    ctx.figure("tests", *panels[:2])
-    ctx.say(sentences.all_tests(results[-1], known))
-    ctx.figure("more-tests", *panels[2:])
+    yield figure("tests", *panels[:2])
+    yield say(sentences.all_tests(results[-1], known))
+    yield figure("more-tests", *panels[2:])
     apart = [percent(r.scores.test("distinction_precision").share_left_out) for r in results]
-    small_print(
+    yield from small_print(
         ctx,
         "An outline is the true map with that network's own way of choosing moves. “Perfect” aims "
         "and also accepts every legal move. “One wall off” is the same with a wall moved to the "

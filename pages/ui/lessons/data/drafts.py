@@ -10,8 +10,7 @@ from core.worlds.world import Log, World
 
 from ...context import PageContext
 
-BYTES_PER_SECOND = 4e6
-SLOW_BYTES_PER_SECOND = 1e5  # of a workbook, or a graph
+QUICK_BYTES, QUICK_SLOW_BYTES = 800_000, 20_000  # of a file, and of a workbook or a graph
 MOST_EDITED_ROWS = 500  # a longer log is not put in the text box
 
 
@@ -44,8 +43,8 @@ class Draft:
         if self._read is None or self._read[0] != overrides:
             arguments = self.data, overrides.get("symbols"), overrides.get("columns"), self.name
             slow = self.data.startswith(b"PK") or b"->" in self.data[:2000]
-            seconds = len(self.data) / (SLOW_BYTES_PER_SECOND if slow else BYTES_PER_SECOND)
-            found = ctx.compute(preview, *arguments, seconds=seconds, label="Reading the file")
+            quick = len(self.data) <= (QUICK_SLOW_BYTES if slow else QUICK_BYTES)
+            found = ctx.compute(preview, *arguments, quick=quick, label="Reading the file")
             self._read = overrides, *found
         return self._read[1:]
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 
-import streamlit as st
-
 from core.experiments.memory.held_out import FEWEST_ROWS
 from core.io.readers.cells import MISSING, SPACE
 from core.io.readers.parsed import PREVIEW_ROWS, ParsedFile
@@ -14,7 +12,7 @@ from core.worlds.grid import FLOOR, GOAL, HOLE, Grid
 from core.worlds.world import Log, World, grid_world
 
 from ... import figures as fig
-from ...context import PageContext
+from ...blocks import Blocks, Html, figure
 
 MOST_DRAWN, MOST_LETTERED = 12_000, 300  # cells
 LOOKS = {None: "wm-open", "ignore": "wm-unused"}  # of a column, by its role
@@ -24,12 +22,12 @@ def worded(meaning: str) -> str:
     return meaning.replace("_", " ").replace("color", "color ")
 
 
-def picture(ctx: PageContext, parsed: ParsedFile, world: World | None) -> None:
+def picture(parsed: ParsedFile, world: World | None) -> Blocks:
     title = parsed.format[:1].upper() + parsed.format[1:]
     if parsed.kind != "map" and parsed.parts:
-        _table(title, parsed.parts, parsed.cells)
+        yield _table(title, parsed.parts, parsed.cells)
     elif isinstance(parsed.source, Log):
-        _saved_table(title, parsed.source)
+        yield _saved_table(title, parsed.source)
     grid = parsed.source or (parsed.sketch() if parsed.kind == "map" and parsed.parts else None)
     if not isinstance(grid, Grid) or grid.shape[0] * grid.shape[1] > MOST_DRAWN:
         return
@@ -48,7 +46,7 @@ def picture(ctx: PageContext, parsed: ParsedFile, world: World | None) -> None:
         fig.markers("wrong", lost, "out of reach", 0.6) if lost else None,
         fig.texts(list(lettered), list(lettered.values())) if len(cells) <= MOST_LETTERED else None,
     ]
-    ctx.figure(
+    yield figure(
         "preview",
         fig.board(
             "{}, {}×{}".format(title, *grid.shape),
@@ -59,7 +57,7 @@ def picture(ctx: PageContext, parsed: ParsedFile, world: World | None) -> None:
     )
 
 
-def _saved_table(title: str, log: Log) -> None:
+def _saved_table(title: str, log: Log) -> Html:
     rows = log.rows[:PREVIEW_ROWS]
     names = {"from": "state", "by": "action", "to": "next_state", "weight": "probability"}
     cells = [
@@ -67,10 +65,10 @@ def _saved_table(title: str, log: Log) -> None:
         for state, action, lands, weight in zip(*vars(rows).values(), strict=True)
     ]
     width = 3 if (log.rows.weight == 1).all() else 4
-    _table(title, list(names.items())[:width], [row[:width] for row in cells])
+    return _table(title, list(names.items())[:width], [row[:width] for row in cells])
 
 
-def _table(title: str, parts: Sequence[tuple[str, str | None]], cells: list[list[str]]) -> None:
+def _table(title: str, parts: Sequence[tuple[str, str | None]], cells: list[list[str]]) -> Html:
     looks = [LOOKS.get(role, "") for _, role in parts]
 
     def row(tag: str, texts: Iterable[str]) -> str:
@@ -79,7 +77,7 @@ def _table(title: str, parts: Sequence[tuple[str, str | None]], cells: list[list
 
     names = (f"{escape(name[:40])}<small>{worded(role or '?')}</small>" for name, role in parts)
     body = "".join(row("td", map(escape, texts)) for texts in cells)
-    st.html(
+    return Html(
         f'<div class="wm-rows" tabindex="0"><table>'
         f"<caption>{escape(title)}: the first rows</caption>"
         f"<thead>{row('th', names)}</thead><tbody>{body}</tbody></table></div>"

@@ -16,11 +16,13 @@ from core.io.readers.text import MAX_ROWS
 from core.settings import Settings, choice
 from core.worlds.world import MAX_ACTIONS, MAX_STATES, World
 
+from ...blocks import Blocks, note, say, shows
 from ...context import PageContext
 from ...controls import bound, control, menu
 from ...jobs.profile import MB, PROFILE
 from ...navigation import page
 from ...share import world_download
+from ...stage import put
 from ...state.session import BLANK
 from ...text import plain
 from .drafts import Draft, Drafts
@@ -77,7 +79,12 @@ def on_screen(ctx: PageContext) -> tuple[Source | None, Settings]:
     return world.grid or world.log, replace(ctx.settings, example=OWN)
 
 
-def bring_data(ctx: PageContext) -> None:
+@shows()
+def bring_data(ctx: PageContext) -> Blocks:
+    yield partial(_form, ctx)
+
+
+def _form(ctx: PageContext) -> None:
     drafts = _drafts(ctx)
     left, right = st.container(key="import").columns((2, 3), gap="medium")
     with left:
@@ -171,21 +178,21 @@ def _reading(ctx: PageContext, drafts: Drafts, draft: Draft) -> None:
     parsed, world = draft.read(ctx)
     if draft.name:
         parsed = replace(parsed, format=f"{parsed.format} ({draft.name[:40]})")
-    picture(ctx, parsed, world)
+    put(ctx, picture(parsed, world))
     if world is None:
         asked = " Choose below." if parsed.fix else " Your world is as it was."
         (st.info if parsed.fix else st.error)(plain(parsed.problem + asked))
     elif world.grid:
-        ctx.say(describe_map(world, world.grid))
+        put(ctx, [say(describe_map(world, world.grid))])
     elif world.log:
-        ctx.say(describe_log(world, world.log, automaton=parsed.kind == "automaton"))
+        put(ctx, [say(describe_log(world, world.log, automaton=parsed.kind == "automaton"))])
     if parsed.notes:
         st.warning("  \n".join(map(plain, parsed.notes)))
     _use(ctx, drafts, draft, world)
     _corrections(draft, parsed)
     for flag, text in draft.overrides().items():
         if text and world is not None:
-            ctx.note(f"On the command line, add {as_flag(flag, text)}")
+            put(ctx, [note(f"On the command line, add {as_flag(flag, text)}")])
 
 
 def _corrections(draft: Draft, parsed: ParsedFile) -> None:
@@ -237,7 +244,7 @@ def _use(ctx: PageContext, drafts: Drafts, draft: Draft, world: World | None) ->
         if draft.kind:
             st.button("Undo my corrections", key="start-over", on_click=draft.start_over)
     if not in_use and ctx.settings.example == OWN:
-        ctx.note("A reload keeps this only once you use it as your world.")
+        put(ctx, [note("A reload keeps this only once you use it as your world.")])
     if in_use and encode_world(session.drawing) is None:
         purpose = "share it" if session.history.survives else "share it, or keep it past a reload"
         st.info(f"This world is too large for a link. To {purpose}, save its file.")

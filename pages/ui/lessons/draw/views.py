@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.arrays import stream
 from core.errors import InputError
+from core.experiments.memory.rollout_result import RolloutResult
 from core.figures.rollouts import decay_chart
 from core.io.loading import understand
 from core.wording import count, percent
@@ -18,9 +19,10 @@ from core.worlds.presets import PRESETS, open_grid, preset_name, random_maze
 from core.worlds.world import World
 
 from ... import figures as fig
+from ...blocks import Blocks, Box, Text, figure, note, say, shows
+from ...canvas import draw_slider
 from ...context import PageContext
 from ...controls import bound, choose, menu
-from ...frame import guarded
 from ...navigation import page
 from ...share import world_download
 from ...state.session import BLANK, Session
@@ -33,7 +35,8 @@ MAZE_TRIES = 20
 MAX_FILE_MB = 1  # a map is far smaller; logs open on their own page
 
 
-def editor(ctx: PageContext) -> None:
+@shows()
+def editor(ctx: PageContext) -> Blocks:
     session, grid = ctx.session, ctx.session.drawing
     session.use_drawing()
     try:
@@ -42,29 +45,31 @@ def editor(ctx: PageContext) -> None:
         world = None
 
     if isinstance(grid, Grid) and max(grid.shape) <= MAX_DRAWN_SIDE:
-        ctx.figure("editor", _editor_panel(session, grid, world), half=True)
+        yield figure("editor", _editor_panel(session, grid, world), half=True)
     else:
-        with st.container(key="half-unpaintable"):
-            _not_paintable(ctx)
-    curves = st.container(key="curves", gap="xsmall")
-    _settings(ctx)
+        yield Box("half-unpaintable", _not_paintable(ctx), {})
+    yield Box("curves", [curves])
+    yield partial(_settings, ctx)
     if not session.history.survives:
-        st.info("This world is too large to outlast a reload. Save its file.")
-    ctx.note(
+        yield Text("info", "This world is too large to outlast a reload. Save its file.")
+    yield note(
         "Holes and goals end an episode, and the wanderer starts again. Colors are clues for a "
         "network; the memory ignores them. Tap the start with its own brush to remove it. By "
         "keyboard, the arrows move, Space paints, and Shift with an arrow draws a line."
     )
-    with curves, guarded(ctx, "curves"):  # last, so that painting never waits for them
-        scored, settings = result(ctx), ctx.settings
-        caption = (
-            f"With {memory_in_words(settings)}. Means over {count(settings.repeats, 'seed')} of "
-            f"{count(settings.rollouts, 'rollout')}."
-        )
-        chart = decay_chart(scored, "What a memory makes of it", 280)
-        ctx.figure("decay", fig.chart(chart, caption=caption))
-        ctx.say(verdict(scored))
-        ctx.note(f"{describe(ctx.world)} Cleanup snaps each prediction to a cell; raw does not.")
+
+
+@shows(result)
+def curves(ctx: PageContext, scored: RolloutResult) -> Blocks:
+    settings = ctx.settings
+    caption = (
+        f"With {memory_in_words(settings)}. Means over {count(settings.repeats, 'seed')} of "
+        f"{count(settings.rollouts, 'rollout')}."
+    )
+    chart = decay_chart(scored, "What a memory makes of it", 280)
+    yield figure("decay", fig.chart(chart, caption=caption))
+    yield say(verdict(scored))
+    yield note(f"{describe(ctx.world)} Cleanup snaps each prediction to a cell; raw does not.")
 
 
 def _edit(session: Session, change: Callable[[Grid], Grid]) -> None:
@@ -90,15 +95,21 @@ def _editor_panel(session: Session, grid: Grid, world: World | None) -> fig.Pane
     return fig.Panel(spec, handlers)
 
 
-def _not_paintable(ctx: PageContext) -> None:
+def _not_paintable(ctx: PageContext) -> Blocks:
     session = ctx.session
     if isinstance(session.drawing, Grid):
         caption = (
             f"Painting stops at {MAX_DRAWN_SIDE}×{MAX_DRAWN_SIDE}. The lessons can use it as it is."
         )
-        ctx.figure("imported", fig.board("", session.drawing, caption=caption, size=420), half=True)
+        yield figure(
+            "imported", fig.board("", session.drawing, caption=caption, size=420), half=True
+        )
     else:
-        st.info("Your world is a table of transitions, so it has no grid to paint.")
+        yield Text("info", "Your world is a table of transitions, so it has no grid to paint.")
+    yield partial(_history_buttons, session)
+
+
+def _history_buttons(session: Session) -> None:
     with st.container(horizontal=True):
         st.button("Start a new drawing", on_click=session.set_drawing, args=(BLANK,))
         st.button("Undo", on_click=session.undo, disabled=not session.history.can_undo)
@@ -109,9 +120,10 @@ def _settings(ctx: PageContext) -> None:
     session, grid = ctx.session, ctx.session.drawing
     if isinstance(grid, Grid) and max(grid.shape) <= MAX_DRAWN_SIDE:
         with st.container(horizontal=True, key="world-size"):
+            sides = [str(side) for side in range(1, MAX_DRAWN_SIDE + 1)]
             for axis, label in enumerate(("Rows", "Columns")):
-                shown = bound(f"size-{axis}", grid.shape[axis], partial(_resize, session, axis))
-                st.slider(label, 1, MAX_DRAWN_SIDE, **shown)
+                change = partial(_resize, session, axis)
+                draw_slider(f"size-{axis}", label, sides, grid.shape[axis] - 1, change)
     with st.container(horizontal=True, key="world-settings", vertical_alignment="top"):
         presets = {name: label for name, (label, _) in PRESETS.items()}
         shown = bound("preset", preset_name(grid), partial(_use_preset, session))
@@ -143,7 +155,7 @@ def _file_box(session: Session) -> None:
 
 
 def _rules(session: Session, grid: Grid) -> None:
-    slips = {f"{100 * slip:.4g}%": slip for slip in sorted({*SLIPS, grid.slip})}
+    slips = sorted({*SLIPS, grid.slip})
 
     def set_rule(**rule: Any) -> None:
         _edit(session, lambda drawn: replace(drawn, **rule))
@@ -156,12 +168,9 @@ def _rules(session: Session, grid: Grid) -> None:
             "edges", "wrap" if grid.wrap else "block", lambda new: set_rule(wrap=new == "wrap")
         ),
     )
-    st.select_slider(
-        "Slip",
-        list(slips),
-        help="The chance that a move goes sideways instead, split between the two sides.",
-        **bound("slip", f"{100 * grid.slip:.4g}%", lambda new: set_rule(slip=slips[new])),
-    )
+    stops, at = [f"{100 * slip:.4g}%" for slip in slips], slips.index(grid.slip)
+    help = "The chance that a move goes sideways instead, split between the two sides."
+    draw_slider("slip", "Slip", stops, at, lambda stop: set_rule(slip=slips[stop]), help)
 
 
 def _use_preset(session: Session, name: str | None) -> None:
@@ -169,11 +178,11 @@ def _use_preset(session: Session, name: str | None) -> None:
         session.set_drawing(PRESETS[name][1])
 
 
-def _resize(session: Session, axis: int, length: int) -> None:
+def _resize(session: Session, axis: int, stop: int) -> None:
     """Resizes in a row are one edit of the grid as it was, so what was cropped comes back."""
     if not isinstance(grid := session.drawing, Grid):
         return
-    height, width = (length, grid.shape[1]) if axis == 0 else (grid.shape[0], length)
+    height, width = (stop + 1, grid.shape[1]) if axis == 0 else (grid.shape[0], stop + 1)
     if session.notes.get("resized") is grid:
         session.undo()
     whole = session.drawing

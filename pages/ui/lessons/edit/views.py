@@ -1,10 +1,9 @@
 """The views of Causal edit."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from core.costs.networks import edit_seconds
 from core.errors import InputError
 from core.evidence.observed import SURE
 from core.experiments.networks.edit_cases import choose_pairs
@@ -12,6 +11,7 @@ from core.experiments.networks.edit_result import ARMS, EditResult
 from core.experiments.networks.editing import edit_at, edit_network
 from core.experiments.networks.places import noun, place_of
 from core.experiments.networks.settings import STRENGTHS, EditSettings
+from core.experiments.networks.training import TrainingRun
 from core.figures import networks as charts
 from core.figures.charts import Chart
 from core.networks.models import KINDS
@@ -20,11 +20,12 @@ from core.wording import count, percent
 from core.worlds.world import World
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, Fold, figure, note, say, shows
 from ...context import PageContext
-from ...controls import control_row
-from ...figures import Frames
-from ...jobs.session_jobs import crowded
+from ...controls import button, control_row
+from ...figures import Frames, Player
+from ...jobs.session_jobs import POOL
+from ...stage import Refusal
 from .. import networks
 from ..world_boards import where, world_board
 from . import sentences
@@ -41,28 +42,31 @@ def edited(
 ) -> EditResult:
     """Once one strength is on show, the slider's others are worked out, so that it can be held."""
     found, others = networks.trained(ctx, world, settings, keep), replace(settings, strength=1.0)
-    seconds, notes = edit_seconds(found, settings), ctx.world_state.notes
+    notes = ctx.world_state.notes
 
     def ahead() -> dict[float, EditResult]:
-        with suppress(InputError):  # too slow for this server
-            job = ctx.request(edit_at, found, others, STRENGTHS, bounded, seconds=5 * seconds)
-            notes[f"ahead-{keep}"] = others, bounded
-            return job.result or {}
-        return {}
+        notes[f"ahead-{keep}"] = others, bounded
+        return ctx.request(edit_at, found, others, STRENGTHS, bounded).result or {}
 
-    if notes.get(f"ahead-{keep}") == (others, bounded) and settings.strength in (ready := ahead()):
+    begun = notes.get(f"ahead-{keep}") == (others, bounded)
+    if begun and settings.strength in (ready := ahead()):
         return ready[settings.strength]
-    done = ctx.compute(edit_network, found, settings, bounded, seconds=seconds, label="Editing")
-    if "strength" in ctx.controls and not crowded():
+    done = ctx.compute(edit_network, found, settings, bounded, label="Editing")
+    if "strength" in ctx.controls and not POOL.busy():
         ahead()
     return done
 
 
 def result(ctx: PageContext) -> EditResult:
-    return edited(ctx, ctx.world, ctx.settings)
+    """If the places are refused, the board stays, to undo a tap with."""
+    task = networks.network(ctx).task
+    try:
+        return edited(ctx, ctx.world, ctx.settings)
+    except InputError as error:
+        raise Refusal(str(error), [*_reset_button(ctx), *_picker(ctx, task)]) from None
 
 
-def _picker(ctx: PageContext, task: WalkTask) -> None:
+def _picker(ctx: PageContext, task: WalkTask) -> Blocks:
     """One board for both places. Any pair is at most three taps away."""
     world, pairs = task.world, []
     with suppress(InputError):  # the view says why
@@ -83,47 +87,38 @@ def _picker(ctx: PageContext, task: WalkTask) -> None:
         on_click=tap,
         size=230,
     )
-    ctx.figure("pick", board, half=True, may_lead=False)
+    yield figure("pick", board, half=True, may_lead=False)
 
 
-def _reset_button(ctx: PageContext) -> None:
+def _reset_button(ctx: PageContext) -> Blocks:
     if ctx.settings.source or ctx.settings.target:
         label = f"Back to the default {noun(ctx.world)}s"
-        networks.button(label, lambda: ctx.set(source=None, target=None))
+        yield button(label, lambda: ctx.set(source=None, target=None))
 
 
 def _show(
-    ctx: PageContext,
-    chart: Callable[[EditResult], Chart],
-    sentence: Callable[[EditResult], str],
-    note: str,
-) -> EditResult:
-    """A chart beside the board. The board stays if there is no result, to undo a tap with."""
-    task, settings = networks.network_in_view(ctx).task, ctx.settings
-    try:
-        done = result(ctx)
-        ctx.figure(ctx.view.key, fig.chart(chart(done)), half=True)
-    except InputError:
-        _reset_button(ctx)
-        raise
-    finally:
-        _picker(ctx, task)
-    ctx.say(sentence(done))
+    ctx: PageContext, found: TrainingRun, done: EditResult, chart: Chart, sentence: str, method: str
+) -> Blocks:
+    """A chart beside the board."""
+    yield from networks.if_unlearned(ctx, found)
+    yield figure(ctx.view.key, fig.chart(chart), half=True)
+    yield from _picker(ctx, found.task)
+    yield say(sentence)
+    settings = ctx.settings
     kind = KINDS[settings.model]
     reach = f"The edit changes the {kind.label}'s one state, once."
     if not kind.recurrent:
         reach = f"The edit {_reach(done)}."
-        control_row(ctx, ("layers", "positions"), "reach")
+        yield partial(control_row, ctx, ("layers", "positions"), "reach")
     if len(done.truth) <= settings.roll:
         reach += " It rolls only as far as a transformer's training walks go."
     if done.certainty < SURE:
         reach += f" The tokens had made the true place only {percent(done.certainty)} certain."
-    _reset_button(ctx)
-    ctx.note(
-        f"{note} {reach} Means over {count(done.cases, 'moment')} of unseen walks; the probe's "
+    yield from _reset_button(ctx)
+    yield note(
+        f"{method} {reach} Means over {count(done.cases, 'moment')} of unseen walks; the probe's "
         f"ridge penalty is {settings.ridge:g}."
     )
-    return done
 
 
 def _reach(done: EditResult) -> str:
@@ -132,19 +127,23 @@ def _reach(done: EditResult) -> str:
     return f"changes the output of {layers}, at the current token {_TOUCHED[done.positions]}"
 
 
-def predicted(ctx: PageContext) -> None:
-    note = (
+@shows(networks.network, result)
+def predicted(ctx: PageContext, found: TrainingRun, done: EditResult) -> Blocks:
+    method = (
         "The probe direction is the shortest push after which a probe reads “over there”, and the "
         "random edit is as long. The mean difference is that between the two places' average "
         "states. A patch swaps in a real state from over there."
     )
-    done = _show(ctx, charts.edit_chart, sentences.edit_sentence, note)
-    if fold := networks.fold("What it predicts after each edit", "tokens"):
-        with fold:
-            steps = [str(step) for step in range(len(done.truth))]
-            when = Player("Moves later:", steps, done.telling_step)
-            ctx.figure("tokens", *_predictions(done), players=[when])
-            ctx.note("Errors that cancel in these means still count in the distance.")
+    yield from _show(
+        ctx, found, done, charts.edit_chart(done), sentences.edit_sentence(done), method
+    )
+
+    def tokens() -> Blocks:
+        when = Player("Moves later:", [str(n) for n in range(len(done.truth))], done.telling_step)
+        yield figure("tokens", *_predictions(done), players=[when])
+        yield note("Errors that cancel in these means still count in the distance.")
+
+    yield Fold("tokens", "What it predicts after each edit", tokens)
 
 
 def _predictions(done: EditResult) -> list[fig.Panel]:
@@ -165,18 +164,23 @@ def _predictions(done: EditResult) -> list[fig.Panel]:
     return panels or [networks.compasses("", items, Frames(truth), "the truth over there", top)]
 
 
-def rolled(ctx: PageContext) -> None:
-    note = (
+@shows(networks.network, result)
+def rolled(ctx: PageContext, found: TrainingRun, done: EditResult) -> Blocks:
+    method = (
         "The walk goes on as if from over there. Bands are 95% intervals; an edit holds if it "
         "halves the distance of both controls, at once and later. The distance can fall with no "
         "edit, since places predict alike and new tokens give the place away."
     )
-    _show(ctx, charts.roll_chart, sentences.roll_sentence, note)
+    yield from _show(
+        ctx, found, done, charts.roll_chart(done), sentences.roll_sentence(done), method
+    )
 
 
-def strange(ctx: PageContext) -> None:
-    note = "A distance of 1 is the typical gap between two states of the last layer."
-    _show(ctx, charts.strangeness_chart, sentences.strangeness_sentence, note)
+@shows(networks.network, result)
+def strange(ctx: PageContext, found: TrainingRun, done: EditResult) -> Blocks:
+    method = "A distance of 1 is the typical gap between two states of the last layer."
+    chart, sentence = charts.strangeness_chart(done), sentences.strangeness_sentence(done)
+    yield from _show(ctx, found, done, chart, sentence, method)
 
 
 def edit_both_models(ctx: PageContext) -> dict[str, EditResult]:
@@ -193,14 +197,17 @@ def edit_both_models(ctx: PageContext) -> dict[str, EditResult]:
     return {KINDS[model].label: of(model) for model in (recurrent, "transformer")}
 
 
-def both_models(ctx: PageContext) -> None:
-    networks.network_in_view(ctx)
-    _reset_button(ctx)
-    (name, recurrent), (_, attending) = edit_both_models(ctx).items()
+@shows(networks.network, edit_both_models)
+def both_models(ctx: PageContext, found: TrainingRun, edits: dict[str, EditResult]) -> Blocks:
+    yield from networks.if_unlearned(ctx, found)
+    yield from _reset_button(ctx)
+    (name, recurrent), (_, attending) = edits.items()
     both, top = {name: recurrent, "Transformer": attending}, charts.roll_top(recurrent, attending)
-    ctx.figure("models", *(fig.chart(charts.roll_chart(both[title], title, top)) for title in both))
-    ctx.say(sentences.models_sentence(name, recurrent, attending))
-    ctx.note(
+    yield figure(
+        "models", *(fig.chart(charts.roll_chart(both[title], title, top)) for title in both)
+    )
+    yield say(sentences.models_sentence(name, recurrent, attending))
+    yield note(
         f"The transformer's edit {_reach(attending)}. Its first layer always reads the tokens. "
         f"Both models get the same {count(recurrent.cases, 'moment')}, early enough in a walk for "
         "the transformer to finish it. “Afterward” covers the moves at which the unedited network "

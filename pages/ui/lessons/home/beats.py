@@ -1,10 +1,12 @@
 """What every beat of the tour has: a lead, a guess, its answer, and the way on."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
 
+from ...blocks import Box
 from ...context import PageContext
 from ...navigation import page
 from ...tries import UNJUDGED, ask, judged
@@ -23,9 +25,8 @@ def beat_of(ctx: PageContext) -> str:
     return ctx.settings.test if ctx.view.key == "network" else ctx.view.key
 
 
-def lead(ctx: PageContext, text: str) -> None:
-    with st.container(key="lead-in"):
-        ctx.paragraph("wm-question", escape(text), "lead")
+def lead(ctx: PageContext, text: str) -> Box:
+    return Box("lead-in", [ctx.paragraph("wm-question", escape(text), "lead")], {})
 
 
 def revealed(ctx: PageContext) -> bool:
@@ -38,7 +39,7 @@ def revealed(ctx: PageContext) -> bool:
 
 def guess_then_answer(
     ctx: PageContext, question: str, options: Sequence[str], answer: str | None, why: str
-) -> None:
+) -> Box:
     """`answer` is None where no option is true."""
     notes, key = ctx.session.notes, f"tour-{beat_of(ctx)}"
 
@@ -46,16 +47,13 @@ def guess_then_answer(
         notes[key] = option, _asked_at(ctx)
         ctx.point_to("reveal")
 
-    with st.container(key="lead-guess", gap="xsmall"):
-        if not revealed(ctx):
-            return ask(ctx, question, tuple(options), guess, "tour")
-        option, asked_at = notes.get(key, ("", None))
-        if answer and asked_at == _asked_at(ctx):  # a guess is not judged by a question never asked
-            ctx.paragraph(*judged(option, answer, why), "reveal")
-        else:
-            ctx.paragraph(UNJUDGED, escape(why), "reveal")
-        if ctx.session.mode != "embed":
-            _ways_on(ctx)
+    if not revealed(ctx):
+        return Box("lead-guess", [partial(ask, ctx, question, tuple(options), guess, "tour")])
+    option, asked_at = notes.get(key, ("", None))
+    fair = asked_at == _asked_at(ctx)  # a guess is not judged by a question never asked
+    look, body = judged(option, answer, why) if answer and fair else (UNJUDGED, escape(why))
+    onward = [] if ctx.session.mode == "embed" else [partial(_ways_on, ctx)]
+    return Box("lead-guess", [ctx.paragraph(look, body, "reveal"), *onward])
 
 
 def _asked_at(ctx: PageContext) -> list[object]:

@@ -1,12 +1,15 @@
 """The end of the tour: a real language model, the answer, a glossary, and the literature."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.experiments.report.examine import Report
 
 from ... import figures as fig
+from ...blocks import Blocks, Box, figure, note, shows
 from ...context import PageContext
-from ...strip import show_cards
+from ...strip import verdict_cards
 from ..language.findings import SUBJECTS, findings, finished_map
 from .beats import lead, link_to_lesson
 
@@ -61,21 +64,21 @@ def standing(report: Report) -> str:
     return "This language model has at most pieces of one."
 
 
-def meaning(ctx: PageContext) -> None:
-    lead(
+@shows(lambda ctx: findings())
+def meaning(ctx: PageContext, found: Report) -> Blocks:
+    yield lead(
         ctx,
         "Now a real, small language model, which only ever learned to predict text. A probe reads "
         "where each city is from the numbers inside it.",
     )
-    ctx.figure("map", fig.chart(finished_map()), half=True)
-    found = findings()
-    with st.container(key="verdicts", gap="xsmall"):
-        ctx.paragraph("wm-say", f"{ANSWER} <b>{standing(found)}</b>", "verdict")
-        show_cards(found, SUBJECTS)
-    ctx.note(CAVEAT)
+    yield figure("map", fig.chart(finished_map()), half=True)
+    answer = ctx.paragraph("wm-say", f"{ANSWER} <b>{standing(found)}</b>", "verdict")
+    yield Box("verdicts", [answer, verdict_cards(found, SUBJECTS)])
+    yield note(CAVEAT)
     if ctx.session.mode != "embed":
-        link_to_lesson("meaning", "**See the evidence, and ask the model yourself →**")
-    with st.expander("Glossary"):
-        st.markdown("\n".join(f"- **{word}:** {sense}" for word, sense in GLOSSARY.items()))
-    with st.expander("Where these ideas come from"):
-        st.markdown(LITERATURE)
+        yield partial(
+            link_to_lesson, "meaning", "**See the evidence, and ask the model yourself →**"
+        )
+    words = "\n".join(f"- **{word}:** {sense}" for word, sense in GLOSSARY.items())
+    yield lambda: st.expander("Glossary").markdown(words)
+    yield lambda: st.expander("Where these ideas come from").markdown(LITERATURE)

@@ -1,15 +1,15 @@
 """The tour's experiments: each has one picture, one control, and a guess before the answer."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
-from core.costs.networks import training_seconds
-from core.errors import InputError
 from core.evidence.verdicts import CLEAR
+from core.experiments.coherence.scoring import CoherenceResult
 from core.experiments.coherence.settings import RATES, CoherenceSettings
 from core.experiments.memory.rollout_result import RolloutResult
 from core.experiments.memory.settings import DIMS, RolloutSettings
+from core.experiments.memory.trace import Trace
 from core.experiments.networks.edit_result import EditResult
+from core.experiments.networks.probing import ProbeResult
 from core.experiments.networks.settings import EditSettings, TrainSettings
 from core.experiments.networks.training import run_training, training_settings
 from core.figures.charts import axis, bar, bars, lines, share_axis
@@ -21,9 +21,9 @@ from core.worlds.grid import LEFT, RIGHT
 from core.worlds.presets import preset
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, Part, figure, shows
 from ...context import PageContext
-from ...figures import Frames
+from ...figures import Frames, Player
 from ...jobs.pool import Job
 from .. import networks
 from ..coherence.navigators import detour_rate, request_network
@@ -74,23 +74,29 @@ class TourSettings(Settings):
     )  # fmt: skip
 
 
-def memory(ctx: PageContext) -> None:
-    lead(
+def _journeys(ctx: PageContext) -> tuple[RolloutResult, Trace]:
+    settings = RolloutSettings(dim=ctx.settings.dim, seed=ctx.settings.seed)
+    ahead = training_settings(WORLD_A, TrainSettings(seed=settings.seed))
+    ctx.request(run_training, WORLD_A, ahead)  # the next beat's network trains meanwhile
+    return rollouts(ctx, OPEN, settings), traced(ctx, OPEN, settings)
+
+
+@shows(_journeys)
+def memory(ctx: PageContext, journeys: tuple[RolloutResult, Trace]) -> Blocks:
+    yield lead(
         ctx,
         "This memory has walked a 9×9 grid and stored each step in vectors. Asked to imagine a "
         "journey, it feeds each slightly noisy answer back in.",
     )
-    settings = RolloutSettings(dim=ctx.settings.dim, seed=ctx.settings.seed)
-    scored, shown = rollouts(ctx, OPEN, settings), revealed(ctx)
+    (scored, trace), shown = journeys, revealed(ctx)
     series = [
         arm_line(scored, "stay_put", "No model", "baseline"),
         arm_line(scored, "raw", "Noise kept", "raw"),
         arm_line(scored, "cleanup", "Cleaned up", "cleanup"),
     ]
     x, y = axis("Steps imagined"), share_axis("Journeys still in the right cell")
-    ctx.figure("memory", fig.chart(lines("", series[: 2 + shown], x, y)), half=True)
+    yield figure("memory", fig.chart(lines("", series[: 2 + shown], x, y)), half=True)
 
-    trace = traced(ctx, OPEN, settings)
     board = fig.board(
         "One journey",
         need_grid(OPEN),
@@ -100,12 +106,9 @@ def memory(ctx: PageContext) -> None:
         size=210,
     )
     player = Player("Step", [str(step) for step in range(len(trace.true))], start=2)
-    ctx.figure("journey", board, players=[player], half=True)
+    yield figure("journey", board, players=[player], half=True)
     ask = "Now snap each answer to the nearest real cell before going on. How does step 32 fare?"
-    guess_then_answer(ctx, ask, CLEANUP, *judge_cleanup(scored))
-    with suppress(InputError):  # the next beat's network trains while this one is being read
-        ahead = training_settings(WORLD_A, TrainSettings(seed=settings.seed))
-        ctx.request(run_training, WORLD_A, ahead, seconds=training_seconds(WORLD_A, ahead))
+    yield guess_then_answer(ctx, ask, CLEANUP, *judge_cleanup(scored))
 
 
 def judge_cleanup(scored: RolloutResult) -> tuple[str, str]:
@@ -117,29 +120,33 @@ def judge_cleanup(scored: RolloutResult) -> tuple[str, str]:
     return RIGHT_AGAIN if cleanup > 0.8 else BETTER, f"{told} {moral}"
 
 
-def network(ctx: PageContext) -> None:
-    (_readable if ctx.settings.test == "readable" else _used)(ctx)
-    with suppress(InputError):  # these train while this beat is being read
-        _navigators(ctx)
+@shows()
+def network(ctx: PageContext) -> Blocks:
+    yield _readable if ctx.settings.test == "readable" else _used
+    yield Part(lambda *_: (), (_navigators,))  # the next beat's networks train meanwhile
 
 
 def applies(ctx: PageContext, control: str) -> bool:
     return control == {"readable": "probed", "used": "strength"}[ctx.settings.test]
 
 
-def _readable(ctx: PageContext) -> None:
-    lead(
+def _probes(ctx: PageContext) -> ProbeResult:
+    world, settings = PROBED[ctx.settings.probed], TrainSettings(seed=ctx.settings.seed)
+    return probe.probed(ctx, networks.trained(ctx, world, settings, keep=""))
+
+
+@shows(_probes)
+def _readable(ctx: PageContext, probes: ProbeResult) -> Blocks:
+    yield lead(
         ctx,
         "This network only learned to predict a walk's next step. Yet a simple classifier, a "
         "probe, can read the walker's cell from the numbers inside it.",
     )
-    world, settings = PROBED[ctx.settings.probed], TrainSettings(seed=ctx.settings.seed)
-    found = networks.trained(ctx, world, settings, keep="")
-    probes = probe.probed(ctx, found)
+    world, found = PROBED[ctx.settings.probed], probes.trained
     chart = score_chart(probes, probe.MAIN if revealed(ctx) else ["trained"], title="")
-    ctx.figure("readable", fig.chart(chart), networks.sample_board(found, "", size=150))
+    yield figure("readable", fig.chart(chart), networks.sample_board(found, "", size=150))
     matched = probes.readings["counts"].accuracy >= probes.readings["trained"].accuracy - CLEAR
-    guess_then_answer(
+    yield guess_then_answer(
         ctx,
         "Give the probe no network, only counts of each symbol, or token. How does it do?",
         COUNTS,
@@ -149,14 +156,19 @@ def _readable(ctx: PageContext) -> None:
     )
 
 
-def _used(ctx: PageContext) -> None:
-    lead(
+def _push(ctx: PageContext) -> EditResult:
+    settings = EditSettings(seed=ctx.settings.seed, strength=ctx.settings.strength)
+    return edited(ctx, WORLD_A, settings, keep="")
+
+
+@shows(_push)
+def _used(ctx: PageContext, done: EditResult) -> Blocks:
+    yield lead(
         ctx,
         "The walker stands at the west wall, so the network expects no step left. At the east wall "
         "it should expect no step right.",
     )
-    settings = EditSettings(seed=ctx.settings.seed, strength=ctx.settings.strength)
-    done, shown = edited(ctx, WORLD_A, settings, keep=""), revealed(ctx)
+    shown = revealed(ctx)
     west, east = WORLD_A.cells[list(done.pairs[len(done.pairs) // 2])]
     walls = fig.markers("truth", [west], "the walker"), fig.markers(AIMED, [east], "east wall")
     items = [
@@ -166,12 +178,12 @@ def _used(ctx: PageContext) -> None:
     top = max(done.truth[0].max(), *(item["chances"].max() for item in items))
     outline = "the truth at the east wall" if shown else ""
     moves = networks.compasses("The predicted move", items, done.truth[0] * shown, outline, top)
-    ctx.figure("used", world_board("The world", WORLD_A, *walls, size=190), moves)
+    yield figure("used", world_board("The world", WORLD_A, *walls, size=190), moves)
     ask = (
         "We leave the walker alone, and push the network's numbers toward those that it has at the "
         "east wall. What does it predict?"
     )
-    guess_then_answer(ctx, ask, PUSHED, *judge_push(done))
+    yield guess_then_answer(ctx, ask, PUSHED, *judge_push(done))
 
 
 def judge_push(done: EditResult) -> tuple[str, str]:
@@ -199,15 +211,14 @@ def _navigators(ctx: PageContext) -> list[Job]:
     return [request_network(ctx, CITY, settings.at(coverage)) for coverage in NAVIGATORS]
 
 
-def coherent(ctx: PageContext) -> None:
-    lead(
+@shows(lambda ctx: ctx.wait(_navigators(ctx), "Training two networks"))
+def coherent(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
+    yield lead(
         ctx,
         "Two networks learned to give directions: one from shortest paths only, and one from paths "
         "that stray. The usual test asks whether the next move is legal.",
     )
-    jobs, rate = _navigators(ctx), detour_rate(ctx)
-    ctx.wait(jobs, "Training two networks")
-    results = [job.result for job in jobs]
+    rate = detour_rate(ctx)
     legal = [
         bar(*look, (found := result.scores.measures["next_token"]).mean, found.interval)
         for look, result in zip(NAVIGATORS.values(), results, strict=True)
@@ -219,9 +230,9 @@ def coherent(ctx: PageContext) -> None:
         scores = zip(looks, (narrow, broad, results[-1].no_map[rate]), strict=True)
         arrivals = [bar(*look, score.mean, score.interval) for look, score in scores]
         charts.append(bars(f"Arrives despite {rate:.0%} detours", arrivals, share_axis("")))
-    ctx.figure("coherent", *map(fig.chart, charts))
+    yield figure("coherent", *map(fig.chart, charts))
     ask = f"Now force a wrong turn on {rate:.0%} of the moves. Which network still arrives?"
-    guess_then_answer(ctx, ask, ARRIVES, *judge_detours(narrow.mean, broad.mean))
+    yield guess_then_answer(ctx, ask, ARRIVES, *judge_detours(narrow.value, broad.value))
 
 
 def judge_detours(narrow: float, broad: float) -> tuple[str | None, str]:

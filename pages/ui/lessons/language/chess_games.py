@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -14,10 +15,12 @@ from core.language.notation import OFFERED, game_text
 from core.wording import percent
 
 from ... import figures as fig
+from ...blocks import Blocks, Text, figure, note, say, shows
+from ...canvas import draw_slider
 from ...context import PageContext
 from ...controls import bound, menu
 from .findings import share
-from .live import OnScreen, ask, explained, model_label, offer, provenance, recording, require_rules
+from .live import OnScreen, ask, model_label, offer, or_reason, provenance, recording, require_rules
 
 PIECES = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", "P": "pawn"}
 
@@ -121,49 +124,53 @@ def game_controls(ctx: PageContext) -> None:
         shown = bound("control-language-moves", "" if listed else own_text(ctx), take)
         st.text_area(specs["moves"].label, help=specs["moves"].help, height=68, **shown)
         if game and game not in recorded_positions(ctx) and (last := askable(game)) > 1:
-            stops = {last_move(game, played): played for played in range(1, last + 1)}
-            at = last_move(game, len(asked_game(ctx)))
-            shown = bound(
-                "control-language-played", at, lambda stop: ctx.set(played=stops.get(stop))
+            stops, spec = (
+                [last_move(game, played) for played in range(1, last + 1)],
+                specs["played"],
             )
-            st.select_slider(specs["played"].label, stops, help=specs["played"].help, **shown)
+            at, go = len(asked_game(ctx)) - 1, lambda stop: ctx.set(played=stop + 1)
+            draw_slider("control-language-played", spec.label, stops, at, go, spec.help)
 
 
-def coherent(ctx: PageContext) -> None:
-    scores, projected = chess_scores(ctx), ctx.session.mode == "projector"
-    game_controls(ctx)
-    game: Game = ()
-    position = None
-    with explained():
-        game = asked_game(ctx)
-        position = recorded_positions(ctx).get(game) or ask(ctx, ask_chess, written(game))
+def asked_position(ctx: PageContext) -> Position:
+    game = asked_game(ctx)
+    return recorded_positions(ctx).get(game) or ask(ctx, ask_chess, written(game))
 
+
+@shows(chess_scores, or_reason(asked_game), or_reason(asked_position))
+def coherent(
+    ctx: PageContext, scores: ChessScores, asked: Game | Text, position: Position | Text
+) -> Blocks:
+    game, projected = () if isinstance(asked, Text) else asked, ctx.session.mode == "projector"
+    yield partial(game_controls, ctx)
     totals = fig.chart(charts.score_bars(scores), caption="Recorded.")
-    if position:
+    if isinstance(position, Text):
+        yield position
+    else:
         panels = position_panels(ctx, position)
-        ctx.figure("position", *([*panels[:2], totals] if projected else panels))
+        yield figure("position", *([*panels[:2], totals] if projected else panels))
         book, random = (share(scores.legal(kind)) for kind in KINDS)
         blind = " and ".join(share(scores.legal(kind, blind=True)) for kind in KINDS)
-        ctx.say(
+        yield say(
             f"{move_sentence(model_label(ctx), position)} Its likeliest move is legal in "
             f"{book} of book positions and {random} of random ones. Blind to the board, with its "
             f"answer to another game, it gets {blind}."
         )
-    offer(ctx, "your own game", needed=game not in recorded_positions(ctx))
-    if game and not position:
+    yield from offer(ctx, "your own game", needed=game not in recorded_positions(ctx))
+    if game and isinstance(position, Text):
         board = charts.chess_board(Position(game, play(game)[1].fen(), (), {}))
-        ctx.figure(
+        yield figure(
             "position", fig.chart(board, caption="Your game, with no answer from the model.")
         )
     if not projected:
-        ctx.figure("chess", totals, may_lead=False)
-    ctx.note(
+        yield figure("chess", totals, may_lead=False)
+    yield note(
         f"The model offers a move if it gives it {OFFERED:.0%} or more. Compression: of the moves "
         "offered after either of two orders that reach one position, the share offered after both. "
         "Distinction: of the moves offered in either of two positions and legal in just one, the "
         "share offered only there. Blind: the same, with the model's answers to other games."
     )
-    provenance(ctx, "llm-chess")
+    yield from provenance(ctx, "llm-chess")
 
 
 def position_panels(ctx: PageContext, position: Position) -> list[fig.Panel]:

@@ -1,9 +1,9 @@
 """Readable and used: the map that a probe reads, and a city moved on it."""
 
 from dataclasses import replace
+from functools import partial
 
-import streamlit as st
-
+from core.arrays import Floats
 from core.experiments.language.cities import BASELINES, SPLITS, CityMap
 from core.experiments.language.city_edits import SCORED, CityEdits
 from core.experiments.language.live import ask_move, ask_place
@@ -14,10 +14,11 @@ from core.language.steering import DIRECTIONS
 from core.wording import decimal, km, percent
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, Box, Text, figure, note, say, shows
 from ...context import PageContext
-from ...controls import control
-from .live import OnScreen, ask, explained, model_label, offer, pick, provenance, recording
+from ...controls import CONTROL_ROW, control
+from ...figures import Player
+from .live import OnScreen, ask, model_label, offer, or_reason, pick, provenance, recording
 
 
 def city_map(ctx: PageContext) -> CityMap:
@@ -46,13 +47,17 @@ def readable_export(ctx: PageContext) -> CityMap | OnScreen:
     return OnScreen(layers | {"latitude": north, "longitude": east})
 
 
-def readable(ctx: PageContext) -> None:
-    result, split, name = city_map(ctx), ctx.settings.unseen, city_name(ctx.settings.place)
+def live_place(ctx: PageContext) -> Floats | None:
+    return ask(ctx, ask_place, name) if (name := own_place(ctx)) else None
+
+
+@shows(city_map, or_reason(live_place))
+def readable(ctx: PageContext, result: CityMap, live: Floats | Text) -> Blocks:
+    split, name = ctx.settings.unseen, city_name(ctx.settings.place)
     cities, layers, scores = result.cities, range(result.layers), SPLITS.index(split)
-    with st.container(horizontal=True, key="controls", vertical_alignment="top"):
-        control(ctx, "unseen")
-        names = {city: city for city in cities.names.tolist()}
-        pick(ctx, "place", name, names, "Choose a city, or type any place")
+    names = {city: city for city in cities.names.tolist()}
+    place = partial(pick, ctx, "place", name, names, "Choose a city, or type any place")
+    yield Box("controls", [partial(control, ctx, "unseen"), place], CONTROL_ROW)
     titles = dict.fromkeys(
         layers, f"{len(names):,} cities, each where a probe reads it from the model"
     )
@@ -69,14 +74,15 @@ def readable(ctx: PageContext) -> None:
         captions = [f"{c} {name} is {km(d)} off." for c, d in zip(captions, misses, strict=True)]
     elif name:
         outcome = f"{name} is not among them."
-        with explained():
-            live = ask(ctx, ask_place, name)
+        if isinstance(live, Text):
+            yield live
+        else:
             maps = [charts.with_place(m, name, at) for m, at in zip(maps, live, strict=True)]
             outcome = f"{name} is read live, by a probe fitted to them all."
         captions = [f"{caption} {outcome}" for caption in captions]
 
     best = result.row("model", split)
-    ctx.figure(
+    yield figure(
         "map",
         fig.chart(fig.Frames(maps), caption=fig.Frames(captions)),
         fig.chart(
@@ -86,23 +92,23 @@ def readable(ctx: PageContext) -> None:
         ),
         players=[Player("After layer", [str(layer + 1) for layer in layers], best)],
     )
-    ctx.say(readable_sentence(model_label(ctx), result, split))
-    offer(ctx, "your own place", needed=bool(own_place(ctx)))
+    yield say(readable_sentence(model_label(ctx), result, split))
+    yield from offer(ctx, "your own place", needed=bool(own_place(ctx)))
     if ctx.session.mode != "projector":  # which has no room, and shows their scores above
-        baseline_maps(ctx, result, split)
-    provenance(ctx, "llm-cities")
+        yield from baseline_maps(ctx, result, split)
+    yield from provenance(ctx, "llm-cities")
 
 
-def baseline_maps(ctx: PageContext, result: CityMap, split: str) -> None:
+def baseline_maps(ctx: PageContext, result: CityMap, split: str) -> Blocks:
     rows = {result.row(source, split): charts.SOURCE_LOOKS[source][0] for source in BASELINES}
     scores = SPLITS.index(split)
     notes = "Runs of letters in the name", "Its tokens, before any layer", "Random weights"
     small = charts.city_maps(result, split, rows, legend=False)
-    ctx.figure(
+    yield figure(
         "baselines",
         *(
-            fig.chart(chart, caption=f"{note}: R² {decimal(result.r2[scores, row])}")
-            for chart, note, row in zip(small, notes, rows, strict=True)
+            fig.chart(chart, caption=f"{told}: R² {decimal(result.r2[scores, row])}")
+            for chart, told, row in zip(small, notes, rows, strict=True)
         ),
     )
 
@@ -149,20 +155,38 @@ def used_export(ctx: PageContext) -> CityEdits | OnScreen:
     return OnScreen(countries | {edit: each.tolist() for edit, each in chances.items()})
 
 
-def used(ctx: PageContext) -> None:
-    edits, examples, (name, to, size) = city_edits(ctx), recording(ctx).examples, asked_move(ctx)
+def moved_city(ctx: PageContext) -> MovedCity:
+    name, to, size = asked_move(ctx)
+    city_edits(ctx).steering.number(to)  # refuses a country that the model cannot name
+    return recorded_move(ctx) or ask(ctx, ask_move, name, to, size)
+
+
+@shows(city_edits, or_reason(moved_city))
+def used(ctx: PageContext, edits: CityEdits, moved: MovedCity | Text) -> Blocks:
+    examples, (name, to, size) = recording(ctx).examples, asked_move(ctx)
     steering, recorded = edits.steering, recorded_move(ctx)
-    with st.container(horizontal=True, key="controls", vertical_alignment="top"):
-        pick(ctx, "city", name, {m.name: m.name for m in examples}, "Choose a city, or type one")
-        rows = slice(None) if ctx.session.notes.get("live") else examples[0].targets
-        pick(ctx, "to", to, {country: country for country in steering.countries[rows].tolist()})
-        control(ctx, "size")
+    rows = slice(None) if ctx.session.notes.get("live") else examples[0].targets
+    menus = [
+        partial(
+            pick,
+            ctx,
+            "city",
+            name,
+            {m.name: m.name for m in examples},
+            "Choose a city, or type one",
+        ),
+        partial(
+            pick, ctx, "to", to, {country: country for country in steering.countries[rows].tolist()}
+        ),
+    ]
+    yield Box("controls", [*menus, partial(control, ctx, "size")], CONTROL_ROW)
 
     scores = fig.chart(charts.edit_bars(edits, size), caption="Recorded.")
-    case, projected = [], ctx.session.mode == "projector"
-    with explained():
+    projected = ctx.session.mode == "projector"
+    if isinstance(moved, Text):
+        yield moved
+    else:
         target = steering.number(to)
-        moved = recorded or ask(ctx, ask_move, name, to, size)
         after = moved.answers(target, size)
         case = [
             fig.chart(charts.move_map(steering, moved, after, target)),
@@ -172,19 +196,18 @@ def used(ctx: PageContext) -> None:
                 f"and the bar is the chance that it says {to}.",
             ),
         ]
-    if case:
-        ctx.figure("move", *case, *([scores] if projected else []))
-        ctx.say(f"{case_sentence(edits, moved, target, size)} {edits_sentence(edits, size)}")
-    offer(ctx, "your own city", needed=not recorded)
+        yield figure("move", *case, *([scores] if projected else []))
+        yield say(f"{case_sentence(edits, moved, target, size)} {edits_sentence(edits, size)}")
+    yield from offer(ctx, "your own city", needed=not recorded)
     if not projected:
-        ctx.figure("edits", scores, may_lead=False)
-    ctx.note(
+        yield figure("edits", scores, may_lead=False)
+    yield note(
         f"The edit is added at the name's last token, after layer {steering.layer + 1}. That layer "
         f"and size {edits.size} did best on other cities. The answer is the likeliest of "
         f"{len(steering.countries)} countries with one-token names. The model knew the country "
         f"of {percent(edits.known)} of the cities tried, and only such cities are scored."
     )
-    provenance(ctx, "llm-edit")
+    yield from provenance(ctx, "llm-edit")
 
 
 def case_sentence(edits: CityEdits, moved: MovedCity, target: int, size: int) -> str:

@@ -11,8 +11,9 @@ from core.language.loading import KNOWN
 from core.wording import percent
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ...strip import show_cards
+from ...strip import verdict_cards
 from .live import OnScreen, model_label, provenance
 
 DEGREES = {"yes": "", "unclear": "not clearly ", "no": "not "}
@@ -40,9 +41,9 @@ def verdict_export(ctx: PageContext) -> OnScreen:
     return OnScreen(dict(table_of("test", rows)))
 
 
-def summary(ctx: PageContext) -> None:
-    found = findings(ctx.settings.model)
-    show_cards(found, SUBJECTS)
+@shows(lambda ctx: findings(ctx.settings.model))
+def summary(ctx: PageContext, found: Report) -> Blocks:
+    yield verdict_cards(found, SUBJECTS)
     ours = {f"{known.label}, recorded": recorded_llm(key) for key, known in KNOWN.items()}
     maps = [
         bar(name, "network", round(each.cities.by_source(each.cities.r2, "cities")["model"], 2))
@@ -54,7 +55,7 @@ def summary(ctx: PageContext) -> None:
     ]
     maps.append(bar("Llama-2-70B, published", "baseline", PUBLISHED_R2, gap=True))
     legal.append(bar("Chess-GPT, published", "baseline", PUBLISHED_LEGAL, gap=True))
-    ctx.figure(
+    yield figure(
         "published",
         fig.chart(
             bars("Unseen cities, in seen countries", maps, charts.R2_AXIS),
@@ -69,10 +70,10 @@ def summary(ctx: PageContext) -> None:
         may_lead=False,
     )
     readable, used, coherent = (DEGREES[f.verdict] + test for test, f in found.findings.items())
-    ctx.say(
+    yield say(
         f"{model_label(ctx)}'s map of the world is {readable} and {used}, and its chess is "
         f"{coherent}. A model this small does not show what one thousands of times as large can "
         "do: the tests carry over, and the scores do not."
     )
-    ctx.note("The rule is the one that Report applies to the lab's own networks.")
-    provenance(ctx, "llm-cities", "llm-edit", "llm-chess")
+    yield note("The rule is the one that Report applies to the lab's own networks.")
+    yield from provenance(ctx, "llm-cities", "llm-edit", "llm-chess")

@@ -1,8 +1,8 @@
 """What the views share: the recording and its label, menus that take typing, and the live model."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -13,16 +13,13 @@ from core.experiments.language.live import load_live_model
 from core.experiments.language.recordings import COMMAND, Recording, recorded_llm
 from core.language.loading import DEFAULT, KNOWN, require_extra
 
+from ...blocks import Blocks, Box, Part, Text, note
 from ...context import PageContext
-from ...controls import bound
+from ...controls import bound, button
 from ...jobs.profile import PROFILE, PROFILES
-from ...jobs.progress import show_waiting
-from ...jobs.session_jobs import Waiting
-from ...text import plain
 
 T = TypeVar("T")
 WORKER = "language"  # one process, and so one copy of the model for all visitors
-ANSWER_SECONDS, LOAD_SECONDS = 1, 30
 
 
 def recording(ctx: PageContext) -> Recording:
@@ -33,10 +30,10 @@ def model_label(ctx: PageContext) -> str:
     return KNOWN[ctx.settings.model].label
 
 
-def provenance(ctx: PageContext, *commands: str) -> None:
+def provenance(ctx: PageContext, *commands: str) -> Blocks:
     known = KNOWN[ctx.settings.model]
     lines = ", ".join(f"“wmlab {command} --model {ctx.settings.model}”" for command in commands)
-    ctx.note(
+    yield note(
         f"Recorded from {known.name} ({known.maker}), revision {known.revision[:7]}, by {lines}. "
         f"“{COMMAND}” rebuilds every recording. Cities: GeoNames, CC BY 4.0. Coasts: Natural Earth."
     )
@@ -89,16 +86,19 @@ def ask(ctx: PageContext, function: Callable[..., T], *args: Any) -> T:
     if not _loading(ctx).done:
         raise Unanswered("That is not in the recording, and the model is not loaded yet.")
     label = "Asking the model"
-    return ctx.compute(function, *args, seconds=ANSWER_SECONDS, label=label, worker=WORKER)
+    return ctx.compute(function, *args, label=label, worker=WORKER)
 
 
-@contextmanager
-def explained() -> Iterator[None]:
+def or_reason(answer: Callable[[PageContext], T]) -> Callable[[PageContext], T | Text]:
     """A case with no answer gets its reason, and no other case in its place."""
-    try:
-        yield
-    except InputError as error:
-        (st.info if isinstance(error, Unanswered) else st.warning)(plain(str(error)))
+
+    def tried(ctx: PageContext) -> T | Text:
+        try:
+            return answer(ctx)
+        except InputError as error:
+            return Text("info" if isinstance(error, Unanswered) else "warning", str(error))
+
+    return tried
 
 
 @dataclass(frozen=True)
@@ -114,37 +114,41 @@ class OnScreen:
         return {}
 
 
-def offer(ctx: PageContext, what: str, needed: bool) -> None:
+def offer(ctx: PageContext, what: str, needed: bool) -> Blocks:
     """The one click that fetches the model, and then its progress.
 
     A projector has room for it only when it is `needed`, for something that is not recorded.
     """
-    notes = ctx.session.notes
-    if refused := notes.pop("refused", ""):
-        st.warning(plain(refused))
+    if refused := ctx.session.notes.pop("refused", ""):
+        yield Text("warning", refused)
     if ctx.session.mode == "projector" and not needed:
-        return None
+        return
     if reason := _why_not(ctx):
-        return ctx.note(f"Asking about {what} needs the model itself. {reason}")
-    if notes.get("live"):
-        job, label = _loading(ctx), f"Fetching and loading {DEFAULT.label}"
-        if job.done:
-            return ctx.note(f"{DEFAULT.label} is loaded, and answers about {what}.")
-        if job.state != "refused":
-            return show_waiting(ctx.session.jobs, Waiting([job], label, None), "model")
-        st.warning(plain(job.error))
+        yield note(f"Asking about {what} needs the model itself. {reason}")
+    else:
+        yield Box("model", [Part(partial(_load_button, what=what), (or_reason(_loaded),))])
 
+
+def _loaded(ctx: PageContext) -> bool:
+    wanted = ctx.session.notes.get("live", False)
+    return wanted and bool(ctx.wait([_loading(ctx)], f"Fetching and loading {DEFAULT.label}"))
+
+
+def _load_button(ctx: PageContext, loaded: bool | Text, what: str) -> Blocks:
     def start() -> None:
-        notes["live"] = True
+        ctx.session.notes["live"] = True
         ctx.session.jobs.resume()
 
-    label = f"Try {what} ({DEFAULT.megabytes} MB download)"
-    with st.container(horizontal=True):
-        st.button(label, key="go-live", on_click=start)
+    if isinstance(loaded, Text):
+        yield loaded
+    if loaded is True:
+        yield note(f"{DEFAULT.label} is loaded, and answers about {what}.")
+    else:
+        yield button(f"Try {what} ({DEFAULT.megabytes} MB download)", start, key="go-live")
 
 
 def _loading(ctx: PageContext) -> Any:
-    return ctx.request(load_live_model, seconds=LOAD_SECONDS, keep="model", worker=WORKER)
+    return ctx.request(load_live_model, keep="model", worker=WORKER)
 
 
 def _why_not(ctx: PageContext) -> str:

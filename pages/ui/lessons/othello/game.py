@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from core.arrays import Bools
 from core.errors import InputError
 from core.experiments.othello.one_game import OthelloGame, Prediction, run_othello_game
+from core.experiments.othello.scores import OthelloResult
 from core.experiments.othello.settings import MAX_FLIPS, OthelloSettings
 from core.figures.othello import EDIT_LOOKS, turned_chart
 from core.othello.game import BLACK, EMPTY, WHITE, square_name
@@ -17,9 +17,11 @@ from core.othello.training import LAYERS, SIDE, SQUARES, WIDTH
 from core.wording import count, listed, percent
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ...figures import Frames, Panel
+from ...controls import button
+from ...figures import Frames, Panel, Player
+from ...stage import Refusal
 from .scores import edit_place, scored_games, turned_sentence
 
 COLORS = {BLACK: "Black", WHITE: "White"}
@@ -40,7 +42,12 @@ class GamePlayer(Player):
 
 
 def result(ctx: PageContext) -> OthelloGame:
-    return ctx.compute(run_othello_game, ctx.settings, seconds=0.03)
+    """A link can hold an illegal move or flip. Then there is no board to click, so offer one."""
+    try:
+        return ctx.compute(run_othello_game, ctx.settings, quick=True)
+    except InputError as error:
+        restart = button("Start from a legal game", lambda: ctx.set(moves=(), flips=None))
+        raise Refusal(str(error), [restart]) from None
 
 
 def board(title: str, discs: Any, on_click: Click | None = None, **layers: Any) -> Panel:
@@ -50,24 +57,13 @@ def board(title: str, discs: Any, on_click: Click | None = None, **layers: Any) 
     return Panel(spec | layers, handlers)
 
 
-def _playable_game(ctx: PageContext) -> OthelloGame | None:
-    """A link can hold an illegal move or flip. Then there is no board to click, so offer one."""
-    try:
-        return result(ctx)
-    except InputError as error:
-        st.warning(str(error))
-        st.button("Start from a legal game", on_click=lambda: ctx.set(moves=(), flips=None))
-        return None
-
-
 def _names(squares: Iterable[int]) -> str:
     return listed([square_name(int(square), SIDE) for square in squares])
 
 
-def read(ctx: PageContext) -> None:
-    played, settings, notes = _playable_game(ctx), ctx.settings, ctx.session.notes
-    if played is None:
-        return
+@shows(result)
+def read(ctx: PageContext, played: OthelloGame) -> Blocks:
+    settings, notes = ctx.settings, ctx.session.notes
 
     def restart(**values: Any) -> None:
         notes["othello-clicks"] = notes.get("othello-clicks", 0) + 1
@@ -91,7 +87,7 @@ def read(ctx: PageContext) -> None:
 
     ticks = ["0", *(f"{n}: {_names([move])}" for n, move in enumerate(played.moves, 1))]
     start = min(settings.turn, len(played.moves))
-    ctx.figure(
+    yield figure(
         "read",
         *reading_boards(played, settings, click),
         players=[
@@ -100,10 +96,15 @@ def read(ctx: PageContext) -> None:
         actions={"Rewind": lambda _: restart(turn=0), "Another game": another},
         half=True,
     )
-    scored = scored_games(ctx)
-    ctx.figure("turned", fig.chart(turned_chart(scored, settings)), half=True)
-    ctx.say(turned_sentence(scored, settings))
-    ctx.note(
+    yield over_many_games
+
+
+@shows(scored_games)
+def over_many_games(ctx: PageContext, scored: OthelloResult) -> Blocks:
+    settings = ctx.settings
+    yield figure("turned", fig.chart(turned_chart(scored, settings)), half=True)
+    yield say(turned_sentence(scored, settings))
+    yield note(
         "A move must trap a line of the other color, which then turns over. The list of moves "
         "gives away the color that a disc was played with, so turned discs test for a board, "
         "and the others check that the probe does not just guess “turned”. "
@@ -171,11 +172,8 @@ def _whose_turn(played: OthelloGame, turn: int) -> str:
     return f"{COLORS[-player]} must pass. {to_move}" if passed else to_move
 
 
-def flip(ctx: PageContext) -> None:
-    played = _playable_game(ctx)
-    if played is None:
-        return
-
+@shows(result)
+def flip(ctx: PageContext, played: OthelloGame) -> Blocks:
     def toggle(_: int, square: int) -> None:
         now = result(ctx)
         if now.edited_board[square] != EMPTY:
@@ -189,9 +187,9 @@ def flip(ctx: PageContext) -> None:
         "Undo the flips": lambda _: ctx.set(flips=()),
         "Suggest a disc": lambda _: ctx.set(flips=None),
     }
-    ctx.figure("flip", *edit_boards(played, toggle), actions=actions)
-    ctx.say(flip_verdict(played))
-    ctx.note(
+    yield figure("flip", *edit_boards(played, toggle), actions=actions)
+    yield say(flip_verdict(played))
+    yield note(
         f"Tap up to {MAX_FLIPS} discs to flip them. The moves that the network reads stay the "
         f"same: only its activations are pushed, {edit_place(played.plan.layers)}. The random edit "
         "is just as large. With N legal moves, a prediction is wrong if it is among the top N and "

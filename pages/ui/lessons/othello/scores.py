@@ -1,22 +1,24 @@
 """The views of Othello that score many fresh games."""
 
+from functools import partial
+
 import streamlit as st
 
-from core.costs.othello import othello_seconds
 from core.evidence.verdicts import CLEAR
 from core.experiments.othello.scores import OthelloResult, run_othello
 from core.experiments.othello.settings import OthelloSettings
 from core.experiments.published.comparison import Comparison
 from core.experiments.published.othello import beside_published
+from core.experiments.report.examine import Report
 from core.experiments.report.training import recorded_othello
 from core.figures.othello import edit_chart, layer_chart
 from core.othello.model import COORDINATES
 from core.wording import count, percent
 
 from ... import figures as fig
+from ...blocks import Blocks, Box, Fold, figure, note, say, shows
 from ...context import PageContext
-from ...strip import show_cards
-from ..networks import fold
+from ...strip import verdict_cards
 from ..report.views import draw_report
 
 PROBES = {"linear": "linear", "mlp": "MLP"}
@@ -26,8 +28,7 @@ def scored_games(ctx: PageContext, strength: float = 1, seed: int | None = None)
     """Asks with only the settings that matter, so that the others do not start it again."""
     fresh = OthelloSettings(seed=seed) if seed is not None else ctx.settings
     settings = OthelloSettings(seed=fresh.seed, games=fresh.games, strength=float(strength))
-    seconds = othello_seconds(settings)
-    return ctx.compute(run_othello, settings, seconds=seconds, label="Playing fresh games")
+    return ctx.compute(run_othello, settings, label="Playing fresh games")
 
 
 def result(ctx: PageContext) -> OthelloResult:
@@ -49,13 +50,14 @@ def turned_sentence(scored: OthelloResult, settings: OthelloSettings) -> str:
     )
 
 
-def layers(ctx: PageContext) -> None:
-    scored, kind = scored_games(ctx), ctx.settings.probe
-    ctx.figure("layers", *(fig.chart(layer_chart(scored, asked, kind)) for asked in COORDINATES))
-    ctx.say(layers_sentence(scored, kind))
+@shows(scored_games)
+def layers(ctx: PageContext, scored: OthelloResult) -> Blocks:
+    kind = ctx.settings.probe
+    yield figure("layers", *(fig.chart(layer_chart(scored, asked, kind)) for asked in COORDINATES))
+    yield say(layers_sentence(scored, kind))
     error = max(score.error or 0 for score in scored.probes.values())
     spread = f" No standard error is above {100 * error:.1f} points." if error else ""
-    ctx.note(
+    yield note(
         f"Every square after every move of {count(scored.games, 'fresh game')}.{spread} The axis "
         "does not start at 0, since empty squares are easy. The move list has no layers: its probe "
         "is told which squares were played, and on odd or even moves."
@@ -75,14 +77,13 @@ def layers_sentence(scored: OthelloResult, kind: str) -> str:
     )
 
 
-def scores(ctx: PageContext) -> None:
-    show_cards(recorded_othello())
-    scored = result(ctx)
-    ctx.figure("scores", fig.chart(edit_chart(scored)), half=True)
-    with st.container(key="half-published"):
-        st.markdown(_published_table(beside_published(scored)))
-    ctx.say(edit_sentence(scored))
-    ctx.note(
+@shows(result, lambda ctx: recorded_othello())
+def scores(ctx: PageContext, scored: OthelloResult, tested: Report) -> Blocks:
+    yield verdict_cards(tested)
+    yield figure("scores", fig.chart(edit_chart(scored)), half=True)
+    yield Box("half-published", [partial(st.markdown, _published_table(beside_published(scored)))])
+    yield say(edit_sentence(scored))
+    yield note(
         "The published model is a different and much larger one, with eight layers and 20 million "
         "games, and the edits differ too. Li et al. (2023), whose figures these are, descend an "
         "MLP probe's gradient, and score moves 5 to 30. Nanda et al. (2023) add only the new "
@@ -91,9 +92,8 @@ def scores(ctx: PageContext) -> None:
         "move. Whiskers are 95% intervals over games. The three verdicts are recorded from "
         "“wmlab examine --world othello”."
     )
-    if section := fold("The evidence for each verdict", "tests"):
-        with section:
-            draw_report(ctx, recorded_othello(), "The Othello network")
+    label = "The evidence for each verdict"
+    yield Fold("tests", label, lambda: draw_report(tested, "The Othello network"))
 
 
 def edit_sentence(scored: OthelloResult) -> str:

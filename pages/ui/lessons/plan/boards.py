@@ -13,9 +13,9 @@ from core.worlds.paths import ENDED
 from core.worlds.world import World
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, figure
 from ...context import PageContext
-from ...figures import Frames
+from ...figures import Frames, Player
 from ..memory import need_grid
 from . import sentences
 
@@ -80,7 +80,7 @@ def _every_plan(world: World, trip: Trip, planner: str) -> tuple[list[str], list
     ]
 
 
-def draw_trip(ctx: PageContext, trip: Trip, replanning: bool) -> None:
+def draw_trip(ctx: PageContext, trip: Trip, replanning: bool) -> Blocks:
     world, planner = ctx.world, ctx.settings.planner
     real = trip.replanned if replanning else trip.walked
     thoughts, mind = (_every_plan if replanning else _one_plan)(world, trip, planner)
@@ -100,7 +100,7 @@ def draw_trip(ctx: PageContext, trip: Trip, replanning: bool) -> None:
 
     ticks = [str(step) for step in range(len(thoughts))]
     subject = f"{ctx.settings.start} {ctx.settings.goal} {planner}"
-    ctx.figure(
+    yield figure(
         "replan" if replanning else "trip",
         board("In its mind", thoughts, gaps(trip.unwritten), *mind),
         board("In the world", events, *walked),

@@ -1,15 +1,13 @@
 """The views of Plan."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core.costs.memory import plan_seconds
 from core.experiments.memory.one_trip import Trip, plan_trip
 from core.experiments.memory.plans import (
-    SWEPT_BUDGETS,
     PlanResult,
     PlanSweepResult,
     run_plan,
@@ -21,13 +19,15 @@ from core.wording import count, percent
 from core.worlds.world import World
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ..memory import check_room
+from ..memory import check_room, is_quick
 from . import sentences
 from .boards import awaits_goal, draw_trip, gaps, jumps
 from .no_route import farthest_goal, reason
 
 MOST_JUMPS = 60  # more would hide the board
+Shown = tuple[Trip | None, list[str]]
 
 
 def result(ctx: PageContext) -> PlanResult:
@@ -35,22 +35,20 @@ def result(ctx: PageContext) -> PlanResult:
 
 
 def plans(ctx: PageContext, world: World, settings: PlanSettings) -> PlanResult:
-    check_room(world, settings.dim)
-    seconds = plan_seconds(world, settings)
-    return ctx.compute(run_plan, world, settings, seconds=seconds, label="Planning")
+    return ctx.compute(run_plan, world, settings, quick=is_quick(world, settings), label="Planning")
 
 
 def _planned(ctx: PageContext, **changes: Any) -> Trip:
     settings = replace(ctx.settings, repeats=1, **changes)
-    seconds = plan_seconds(ctx.world, settings)
-    return ctx.compute(plan_trip, ctx.world, settings, seconds=seconds, label="Planning")
+    quick = is_quick(ctx.world, settings)
+    return ctx.compute(plan_trip, ctx.world, settings, quick=quick, label="Planning")
 
 
-def _draw_trip(ctx: PageContext, replanning: bool) -> tuple[list[str], list[str]]:
-    """Returns the sentences and the notes about the trip. A world without a grid has no boards."""
+def trip_on_show(ctx: PageContext) -> Shown:
+    """With the notes about it. A world without a grid has no boards, and so no trip."""
     world, notes = ctx.world, []
     if world.grid is None:
-        return [], []
+        return None, []
     shown = _planned(ctx)
     for name in ("start", "goal"):  # a link can name any cell
         asked = getattr(ctx.settings, name)
@@ -64,50 +62,59 @@ def _draw_trip(ctx: PageContext, replanning: bool) -> tuple[list[str], list[str]
             f"{world.states[shown.goal]}. {reason(world, shown)}"
         )
         shown = _planned(ctx, goal=world.cell_of(other))
-    draw_trip(ctx, shown, replanning)
-    tell = sentences.replanned if replanning else sentences.one_plan
-    return ([], []) if awaits_goal(ctx) else ([tell(world, shown, ctx.settings.planner)], notes)
+    return shown, [] if awaits_goal(ctx) else notes
 
 
-def _chart(ctx: PageContext, chart: Any, caption: str = "") -> None:
-    ctx.figure("arrivals", fig.chart(chart, caption=caption), half=ctx.world.grid is not None)
+def _chart(ctx: PageContext, chart: Any, caption: str = "") -> Blocks:
+    yield figure("arrivals", fig.chart(chart, caption=caption), half=ctx.world.grid is not None)
 
 
-def _small_print(ctx: PageContext, more: str, notes: Sequence[str] = ()) -> None:
-    for note in notes:
-        ctx.note(note)
+def _small_print(ctx: PageContext, more: str, notes: Sequence[str] = ()) -> Blocks:
+    yield from map(note, notes)
     trips, seeds = count(ctx.settings.trips, "trip"), count(ctx.settings.repeats, "seed")
     first = "" if ctx.world.grid is None else " Boards show the first seed."
     if not ctx.world.deterministic:
         more += " Every planner counts on one outcome of each move: the one that seems likeliest."
-    ctx.note(f"{more} Bars are means over {seeds} of {trips}, with the worst and the best.{first}")
+    yield note(
+        f"{more} Bars are means over {seeds} of {trips}, with the worst and the best.{first}"
+    )
 
 
-def trip(ctx: PageContext) -> None:
-    scored = result(ctx)
-    told, notes = _draw_trip(ctx, replanning=False)
+def _told(ctx: PageContext, shown: Trip | None, tell: Callable[..., str]) -> list[str]:
+    return [tell(ctx.world, shown, ctx.settings.planner)] if shown and not awaits_goal(ctx) else []
+
+
+@shows(result, trip_on_show)
+def trip(ctx: PageContext, scored: PlanResult, on_show: Shown) -> Blocks:
+    shown, notes = on_show
+    yield from draw_trip(ctx, shown, replanning=False) if shown else ()
+    told = _told(ctx, shown, sentences.one_plan)
     trusting, wary = (percent(scored.mean(name, "found")) for name in ("trusting", "wary"))
-    _chart(
+    yield from _chart(
         ctx, arrivals_chart(scored), f"A plan is found for {trusting} of trips, or {wary} if wary."
     )
-    ctx.say(" ".join([*told, sentences.arrivals(scored)]))
-    _small_print(ctx, "A false move is one that cannot lead where the memory says.", notes)
+    yield say(" ".join([*told, sentences.arrivals(scored)]))
+    yield from _small_print(
+        ctx, "A false move is one that cannot lead where the memory says.", notes
+    )
 
 
-def replanning(ctx: PageContext) -> None:
-    scored, planner = result(ctx), ctx.settings.planner
-    told, notes = _draw_trip(ctx, replanning=True)
-    _chart(ctx, arrivals_chart(scored, replanning=True))
-    ctx.say(" ".join([*told, sentences.replanning_gain(scored, planner)]))
+@shows(result, trip_on_show)
+def replanning(ctx: PageContext, scored: PlanResult, on_show: Shown) -> Blocks:
+    (shown, notes), planner = on_show, ctx.settings.planner
+    yield from draw_trip(ctx, shown, replanning=True) if shown else ()
+    told = _told(ctx, shown, sentences.replanned)
+    yield from _chart(ctx, arrivals_chart(scored, replanning=True))
+    yield say(" ".join([*told, sentences.replanning_gain(scored, planner)]))
     rule = "After each step the agent sees where it is and plans again, with the same memory."
-    _small_print(ctx, rule, notes)
+    yield from _small_print(ctx, rule, notes)
 
 
-def shortcuts(ctx: PageContext) -> None:
-    world, scored, planner = ctx.world, result(ctx), ctx.settings.planner
+@shows(result, lambda ctx: ctx.world.grid and _planned(ctx, start=None, goal=None))
+def shortcuts(ctx: PageContext, scored: PlanResult, found: Trip) -> Blocks:
+    world, planner = ctx.world, ctx.settings.planner
     panels = [fig.chart(false_moves_chart(scored, planner))]
     if world.grid is not None:
-        found = _planned(ctx, start=None, goal=None)
         origins, landings = np.nonzero(found.false)[0], found.model[found.false]
         uses = found.uses[found.false]
         shown = np.argsort(-uses, kind="stable")[:MOST_JUMPS]
@@ -119,23 +126,22 @@ def shortcuts(ctx: PageContext) -> None:
             caption += f" The {MOST_JUMPS} most used are drawn."
         layers = gaps(found.unwritten), arcs
         panels.insert(0, fig.board("In its mind", world.grid, *layers, caption=caption, size=330))
-    ctx.figure("shortcuts", *panels)
-    ctx.say(sentences.false_moves(scored, planner))
-    _small_print(ctx, "A false move is one that cannot lead where the memory says.")
+    yield figure("shortcuts", *panels)
+    yield say(sentences.false_moves(scored, planner))
+    yield from _small_print(ctx, "A false move is one that cannot lead where the memory says.")
 
 
 def swept(ctx: PageContext) -> PlanSweepResult:
     world, settings = ctx.world, narrowed(ctx.settings, PlanSettings, budget=PlanSettings.budget)
     check_room(world, settings.dim)
-    seconds = len(SWEPT_BUDGETS) * plan_seconds(world, settings)
-    return ctx.compute(run_plan_sweep, world, settings, seconds=seconds, label="Planning")
+    return ctx.compute(run_plan_sweep, world, settings, label="Planning")
 
 
-def budgets(ctx: PageContext) -> None:
-    curve = swept(ctx)
-    ctx.figure("budgets", fig.chart(budgets_chart(curve)))
-    ctx.say(sentences.every_budget(curve))
-    ctx.note(
+@shows(swept)
+def budgets(ctx: PageContext, curve: PlanSweepResult) -> Blocks:
+    yield figure("budgets", fig.chart(budgets_chart(curve)))
+    yield say(sentences.every_budget(curve))
+    yield note(
         f"The memory is written at {len(curve.budgets)} budgets, from {curve.budgets[0]} steps to "
         f"every transition, with {count(ctx.settings.repeats, 'seed')} each. A dot under the "
         "diagonal is a memory whose plans are worse than its single steps."

@@ -1,32 +1,33 @@
 """The views of Probe: its scores, along a walk, in training, and unit by unit."""
 
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from core.costs.networks import forward_seconds, probe_seconds
 from core.experiments.networks.places import noun
 from core.experiments.networks.probe_pictures import (
     Plane,
+    Playback,
+    UnitMaps,
     map_units,
     play_walk,
     probe_checkpoints,
     project_states,
 )
 from core.experiments.networks.probing import FEATURES, ProbeResult, probe_table
-from core.experiments.networks.settings import N_WALKS, ProbeSettings
-from core.experiments.networks.training import TrainingRun, run_training
+from core.experiments.networks.settings import ProbeSettings
+from core.experiments.networks.training import TrainingRun
 from core.figures import networks as charts
 from core.wording import percent
 from core.worlds.presets import preset_name
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, Fold, figure, note, say, shows
 from ...context import PageContext
-from ...figures import Frames
-from ...jobs.pool import Job
+from ...controls import button
+from ...figures import Frames, Player
 from .. import networks
-from ..networks import network, network_in_view
+from ..networks import if_unlearned, network
 from ..world_boards import place_key, trail, where, world_board
 from . import sentences
 
@@ -40,53 +41,49 @@ def _same_job(found: TrainingRun, probe: str, layer: int | None) -> ProbeSetting
     return ProbeSettings(probe=probe, layer=found.layer(layer) + 1)
 
 
-def _request(ctx: PageContext, found: TrainingRun, probe: str, layer: int | None) -> Job:
-    settings = _same_job(found, probe, layer)
-    seconds = (3 + 2 * found.kind.layers) * probe_seconds(found, settings)
-    return ctx.request(probe_table, found, settings, seconds=seconds)
-
-
 def probed(
     ctx: PageContext, found: TrainingRun, probe: str = "linear", layer: int | None = None
 ) -> ProbeResult:
-    ctx.wait([job := _request(ctx, found, probe, layer)], "Fitting probes")
-    return job.result
+    return ctx.compute(probe_table, found, _same_job(found, probe, layer), label="Fitting probes")
 
 
 def result(ctx: PageContext, probe: str | None = None) -> ProbeResult:
     return probed(ctx, network(ctx), probe or ctx.settings.probe, ctx.settings.layer)
 
 
-def scores(ctx: PageContext) -> None:
-    ctx.after(run_training, partial(_request, ctx, probe="linear", layer=ctx.settings.layer))
-    found, linear = network_in_view(ctx), result(ctx, "linear")
+@shows(lambda ctx: result(ctx, "linear"), result)
+def scores(ctx: PageContext, linear: ProbeResult, mlp: ProbeResult) -> Blocks:
+    found = linear.trained
+    yield from if_unlearned(ctx, found)
     every = ctx.settings.baselines == "all"
     if ctx.settings.probe == "mlp":
-        mlp, names = result(ctx), [*FEATURES] if every else [*MAIN, "last3"]
+        names = [*FEATURES] if every else [*MAIN, "last3"]
         both = {"Linear probe": linear, "MLP probe": mlp}
-        ctx.figure("strong", *(fig.chart(charts.score_chart(both[n], names, n)) for n in both))
-        ctx.say(sentences.stronger_probe(linear, mlp))
+        yield figure("strong", *(fig.chart(charts.score_chart(both[n], names, n)) for n in both))
+        yield say(sentences.stronger_probe(linear, mlp))
     else:
         names = [*FEATURES] if every else [*dict.fromkeys((*MAIN, linear.rival))]
-        ctx.figure("scores", fig.chart(charts.score_chart(linear, names)), half=True)
+        yield figure("scores", fig.chart(charts.score_chart(linear, names)), half=True)
         if found.kind.layers > 1:
-            ctx.figure("layers", fig.chart(charts.layer_chart(linear)), half=True)
+            yield figure("layers", fig.chart(charts.layer_chart(linear)), half=True)
         else:
             title = f"Which {noun(found.task.world)} is it in?"
-            ctx.figure("sample", networks.sample_board(found, title, size=210), half=True)
-        ctx.say(sentences.verdict(linear))
+            yield figure("sample", networks.sample_board(found, title, size=210), half=True)
+        yield say(sentences.verdict(linear))
     if preset_name(ctx.source) == "world-a":
         label = "Now World B, where counting is not enough →"
-        networks.button(label, lambda: ctx.set_world("world-b"))
-    ctx.note(
+        yield button(label, lambda: ctx.set_world("world-b"))
+    yield note(
         f"{networks.describe(found)} Probes are fitted on 1,000 walks and scored on 1,000 others. "
         "Whiskers are 95% intervals over walks. The best possible is what the tokens allow."
     )
 
 
-def along_a_walk(ctx: PageContext) -> None:
-    task, probes, settings = network_in_view(ctx).task, result(ctx), ctx.settings
-    walk, world, reads = play_walk(probes, settings.layer, settings.walk), task.world, task.n_reads
+@shows(result, lambda ctx: play_walk(result(ctx), ctx.settings.layer, ctx.settings.walk))
+def along_a_walk(ctx: PageContext, probes: ProbeResult, walk: Playback) -> Blocks:
+    yield from if_unlearned(ctx, probes.trained)
+    task = probes.trained.task
+    world, reads = task.world, task.n_reads
     agent = fig.markers("truth", Frames(where(world)[walk.states][:, None]))
     trails = Frames([trail(world, walk.states[max(r - RECENT, 0) : r + 1]) for r in range(reads)])
     seen = [walk.tokens[: task.reads.start + task.stride * r] for r in range(reads)]
@@ -99,42 +96,42 @@ def along_a_walk(ctx: PageContext) -> None:
     shown = [f"Shown: {networks.spelled(task, tokens, 7 if world.grid else 3)}" for tokens in seen]
     accuracy, distance = charts.by_move_charts(probes)
     start = 1 if walk.posterior[1].max() < 1 else RECENT  # while there is still doubt to see
-    ctx.figure(
+    yield figure(
         "one-walk",
         belief("The probe's belief", "network", walk.beliefs, off),
         belief("The exact belief", "baseline", walk.posterior, shown),
         fig.chart(accuracy, cursor=Frames(task.move_numbers)),
         players=[Player("Move", [str(number) for number in task.move_numbers], start)],
     )
-    ctx.say(sentences.along_walks(probes))
-    ctx.note(
+    yield say(sentences.along_walks(probes))
+    yield note(
         "The ring is the agent, and shading is scaled to each picture's darkest place. The exact "
         "belief is the Bayes posterior, given the tokens. The distance between two beliefs is the "
         "share of one that would have to move to match the other."
     )
-    if fold := networks.fold("That distance, move by move", "distance"):
-        with fold:
-            ctx.figure("distance", fig.chart(distance))
+    yield Fold(
+        "distance", "That distance, move by move", lambda: [figure("distance", fig.chart(distance))]
+    )
 
 
 def _steps(steps: list[int]) -> Player:
     return Player("Training step", [f"{step:,}" for step in steps], start=len(steps) - 1)
 
 
-def _reading_seconds(found: TrainingRun) -> float:
-    return 0.3 + forward_seconds(found.task, found.settings, N_WALKS * len(found.checkpoints))
-
-
-def in_training(ctx: PageContext) -> None:
-    found, final = network_in_view(ctx), result(ctx)
+def checkpoints(ctx: PageContext) -> list[Any]:
+    found = network(ctx)
     settings = _same_job(found, ctx.settings.probe, ctx.settings.layer)
-    seconds = len(found.checkpoints) * probe_seconds(found, settings)
     jobs = (
-        ctx.request(probe_checkpoints, found, settings, seconds=seconds),
-        ctx.request(project_states, found, settings.layer, seconds=_reading_seconds(found)),
+        ctx.request(probe_checkpoints, found, settings),
+        ctx.request(project_states, found, settings.layer),
     )
-    ctx.wait(jobs, "Probing each checkpoint")
-    by_step, flat = (job.result for job in jobs)
+    return ctx.wait(jobs, "Probing each checkpoint")
+
+
+@shows(result, checkpoints)
+def in_training(ctx: PageContext, final: ProbeResult, along: list[Any]) -> Blocks:
+    found, (by_step, flat) = final.trained, along
+    yield from if_unlearned(ctx, found)
 
     def plane(title: str, plane: Plane) -> fig.Panel:
         captions = Frames([f"Explains {percent(fit)} of position" for fit in plane.fit])
@@ -142,23 +139,30 @@ def in_training(ctx: PageContext) -> None:
 
     curve = fig.chart(charts.checkpoint_chart(final, by_step), Frames(list(range(len(by_step)))))
     best, key = plane("The plane most like the map", flat.fitted), place_key(found.task.world)
-    ctx.figure("in-training", curve, best, key, players=[_steps(flat.steps)])
-    ctx.say(f"{sentences.in_training(by_step, flat)} Press Play.")
-    ctx.note(
+    yield figure("in-training", curve, best, key, players=[_steps(flat.steps)])
+    yield say(f"{sentences.in_training(by_step, flat)} Press Play.")
+    yield note(
         "Each dot is a hidden state from the second half of an unseen walk, colored as in the key. "
         "Lines join the means of neighboring places. The plane is itself a probe, so step 0 is its "
         "baseline."
     )
-    if fold := networks.fold("The plane found with no knowledge of the map", "principal"):
-        with fold:
-            varied = plane("The plane in which the states vary most", flat.principal)
-            ctx.figure("principal", varied, key, players=[_steps(flat.steps)])
+
+    def principal() -> Blocks:
+        varied = plane("The plane in which the states vary most", flat.principal)
+        yield figure("principal", varied, key, players=[_steps(flat.steps)])
+
+    yield Fold("principal", "The plane found with no knowledge of the map", principal)
 
 
-def single_units(ctx: PageContext) -> None:
-    found = network_in_view(ctx)
-    world, layer = found.task.world, found.layer(ctx.settings.layer) + 1
-    maps = ctx.compute(map_units, found, layer, seconds=_reading_seconds(found), label="Mapping")
+def unit_maps(ctx: PageContext) -> UnitMaps:
+    found = network(ctx)
+    return ctx.compute(map_units, found, found.layer(ctx.settings.layer) + 1, label="Mapping")
+
+
+@shows(network, unit_maps)
+def single_units(ctx: PageContext, found: TrainingRun, maps: UnitMaps) -> Blocks:
+    yield from if_unlearned(ctx, found)
+    world = found.task.world
     ranked = np.argsort(-maps.explained[-1])
     most = min(MOST_MAPS if MOST_MAPS * world.n_states <= MOST_SHADED else 24, len(ranked))
     shown = ranked[np.linspace(0, len(ranked) - 1, most).round().astype(int)]
@@ -169,9 +173,9 @@ def single_units(ctx: PageContext) -> None:
     title = f"Where each unit fires, and how much of its activity the {noun(world)} explains"
     spec = {"kind": "units", "title": title, "units": Frames(frames)}
     spec |= {"points": where(world), "states": world.states, "square": world.grid is not None}
-    ctx.figure("units", fig.Panel(spec), players=[_steps(maps.steps)])
-    ctx.say(sentences.units(maps, noun(world)))
-    ctx.note(
+    yield figure("units", fig.Panel(spec), players=[_steps(maps.steps)])
+    yield say(sentences.units(maps, noun(world)))
+    yield note(
         f"Each map is one unit's mean activity in every {noun(world)}, over 1,000 unseen walks. "
         f"Under it is the share of its variance that the {noun(world)} accounts for, by which the "
         "trained units are ordered."

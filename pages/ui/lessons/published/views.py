@@ -2,17 +2,16 @@
 
 import csv
 import io
-from collections.abc import Callable
 from html import escape
 from string import ascii_lowercase
-
-import streamlit as st
 
 from core.experiments.published.comparison import Comparison
 from core.experiments.published.reproduce import STUDIES, Reproduction
 from core.wording import count
 
+from ...blocks import Blocks, Html, Part, say, shows
 from ...context import PageContext
+from ...controls import download
 
 SET_UPS = {
     "coverage": "How often cleanup rollouts are in the true cell, on the open 9×9 grid, by how "
@@ -25,23 +24,20 @@ SET_UPS = {
 }
 
 
-def studies(*names: str) -> Callable[[PageContext], None]:
+def studies(*names: str) -> Part:
     """The view of these STUDIES."""
 
-    def draw(ctx: PageContext) -> None:
-        jobs = [ctx.request(STUDIES[name][0], seconds=STUDIES[name][1]) for name in names]
-        ctx.wait(jobs, "Measuring")
-        rows = [row for job in jobs for row in job.result]
-        ctx.say(tally(rows))
-        tables = (_table(SET_UPS[name], job.result) for name, job in zip(names, jobs, strict=True))
-        st.html(f'<div class="wm-studies">{"".join(tables)}</div>')
+    @shows(lambda ctx: ctx.wait([ctx.request(STUDIES[name]) for name in names], "Measuring"))
+    def view(ctx: PageContext, measured: list[list[Comparison]]) -> Blocks:
+        rows = [row for study in measured for row in study]
+        yield say(tally(rows))
+        tables = map(_table, (SET_UPS[name] for name in names), measured)
+        yield Html(f'<div class="wm-studies">{"".join(tables)}</div>')
         text, table = io.StringIO(), Reproduction(rows).table()
         csv.writer(text).writerows([list(table), *zip(*table.values(), strict=True)])
-        st.container(horizontal=True).download_button(
-            "Download CSV", text.getvalue(), "published.csv", "text/csv", on_click="ignore"
-        )
+        yield download("Download CSV", text.getvalue(), "published.csv", "text/csv")
 
-    return draw
+    return view
 
 
 def tally(rows: list[Comparison]) -> str:

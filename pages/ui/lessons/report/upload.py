@@ -6,7 +6,6 @@ from functools import partial
 
 import streamlit as st
 
-from core.costs.report import file_seconds
 from core.errors import InputError
 from core.experiments.report.examine import Report
 from core.experiments.report.files import examine_file, task_of
@@ -16,11 +15,13 @@ from core.io.loading import build_world
 from core.io.weights_file import Saved, read_weights
 from core.worlds.presets import PRESETS, preset_name
 
+from ...blocks import Blocks, shows
 from ...context import PageContext
 from ...controls import bound, menu
 from ...jobs.profile import MB, PROFILE
 from ...jobs.session_jobs import RESULTS
 from ...lesson import OwnFile
+from ...stage import put
 from ...state.session import MINE
 from ...text import plain
 from .views import draw_report
@@ -88,7 +89,12 @@ def uploads(ctx: PageContext) -> Uploads:
     return ctx.session.notes.setdefault("report-files", Uploads())
 
 
-def own_model(ctx: PageContext) -> None:
+@shows()
+def own_model(ctx: PageContext) -> Blocks:
+    yield partial(_form, ctx)
+
+
+def _form(ctx: PageContext) -> None:
     held, most = uploads(ctx), PROFILE.upload_bytes // MB
     ctx.take_lead("upload")
     label = f"A weights file, or activations with labels (.npz, up to {most} MB)"
@@ -113,7 +119,7 @@ def own_model(ctx: PageContext) -> None:
         held.refuse(file.name, error)
         st.rerun()
     held.files = [file]
-    draw_report(ctx, tested, f"The model in {file.name}")
+    put(ctx, draw_report(tested, f"The model in {file.name}"))
 
 
 def _description(file: Upload) -> str:
@@ -160,10 +166,10 @@ def _chosen_source(ctx: PageContext, file: Upload) -> Source | None:
 
 def result(ctx: PageContext) -> Report:
     file = uploads(ctx).files[-1]
-    source, seconds = _chosen_source(ctx, file), RESULTS(file_seconds, file.data)
+    source = _chosen_source(ctx, file)
     world = source and RESULTS(build_world, source)
     label = "Testing your file"
-    return ctx.compute(examine_file, file.data, world, None, seconds=seconds, label=label)
+    return ctx.compute(examine_file, file.data, world, None, label=label)
 
 
 def exported(ctx: PageContext) -> OwnFile | None:

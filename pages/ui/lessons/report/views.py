@@ -1,6 +1,5 @@
 """The views of Report."""
 
-from core.costs.report import examine_seconds
 from core.evidence import verdicts
 from core.evidence.edit_cases import LATER
 from core.experiments.networks.training import TrainingRun
@@ -15,40 +14,38 @@ from core.figures.report import finding_chart, history_chart
 from core.wording import listed, percent
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
 from .. import networks
 
 
 def examined(ctx: PageContext, found: TrainingRun) -> Report:
-    seconds = examine_seconds(found.task, found.network)
-    return ctx.compute(examine_trained, found, seconds=seconds, label="Running the three tests")
+    return ctx.compute(examine_trained, found, label="Running the three tests")
 
 
 def report(ctx: PageContext) -> Report:
     return examined(ctx, networks.network(ctx))
 
 
-def history(ctx: PageContext, drawn: bool = False) -> History:
+def history(ctx: PageContext) -> History:
     found = networks.network(ctx)
 
-    def so_far(done: History) -> None:
-        if drawn and len(done.reports) > 1:
-            ctx.figure("history", fig.chart(history_chart(done, found.settings.steps)))
+    def so_far(done: History) -> Blocks:
+        if len(done.reports) > 1:
+            yield figure("history", fig.chart(history_chart(done, found.settings.steps)))
 
-    seconds = examine_seconds(found.task, found.network) * (1 + len(found.checkpoints) / 2)
-    label = "Testing each checkpoint"
-    return ctx.compute(examine_checkpoints, found, seconds=seconds, label=label, partial=so_far)
+    return ctx.compute(examine_checkpoints, found, label="Testing each checkpoint", so_far=so_far)
 
 
-def draw_report(ctx: PageContext, tested: Report, subject: str) -> None:
+def draw_report(tested: Report, subject: str) -> Blocks:
     """Each chart stands above the reason for its verdict."""
     charts = {test: finding_chart(tested, test) for test in tested.findings}
     panels = [fig.chart(c, caption=tested.findings[test].reason) for test, c in charts.items() if c]
-    ctx.figure("report", *panels)
-    ctx.say(conclusion(tested, subject))
+    yield figure("report", *panels)
+    yield say(conclusion(tested, subject))
     unseen = dict.fromkeys(tested.findings[test].reason for test, c in charts.items() if not c)
     if remarks := [*unseen, *tested.notes]:
-        ctx.note(" ".join(remarks))
+        yield note(" ".join(remarks))
 
 
 def conclusion(tested: Report, subject: str) -> str:
@@ -69,17 +66,18 @@ def conclusion(tested: Report, subject: str) -> str:
     return " ".join(told)
 
 
-def three_tests(ctx: PageContext) -> None:
-    found = networks.network_in_view(ctx)
-    draw_report(ctx, examined(ctx, found), f"This {found.kind.label}")
-    ctx.note(f"{networks.describe(found)} Whiskers are 95% intervals, over walks.")
+@shows(networks.network, report)
+def three_tests(ctx: PageContext, found: TrainingRun, tested: Report) -> Blocks:
+    yield from networks.if_unlearned(ctx, found)
+    yield from draw_report(tested, f"This {found.kind.label}")
+    yield note(f"{networks.describe(found)} Whiskers are 95% intervals, over walks.")
 
 
-def along_training(ctx: PageContext) -> None:
-    done = history(ctx, drawn=True)
-    ctx.figure("history", fig.chart(history_chart(done)))
-    ctx.say(milestones(done))
-    ctx.note(
+@shows(history)
+def along_training(ctx: PageContext, done: History) -> Blocks:
+    yield figure("history", fig.chart(history_chart(done)))
+    yield say(milestones(done))
+    yield note(
         "“Top is legal” is the usual next-token score. “Edit” is the share of the way that an edit "
         f"moves predictions to the edited world's. Checkpoints before the last get {EARLY_WALKS} "
         "walks, and bands are 95% intervals. Accepting every move gives full compression."

@@ -12,9 +12,10 @@ from core.worlds.drawing import cut_off
 from core.worlds.world import World
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ...figures import Frames
+from ...controls import button
+from ...figures import Frames, Player
 from ..cells import choose_cell, note_unusable
 from ..memory import ARROWS, cells_of, need_grid, rollouts, traced
 from ..memory_words import memory_in_words
@@ -24,6 +25,10 @@ MAX_MOVES = 128
 
 def result(ctx: PageContext) -> RolloutResult:
     return rollouts(ctx, ctx.world, ctx.settings)
+
+
+def first_seeds(ctx: PageContext) -> RolloutResult:
+    return rollouts(ctx, ctx.world, ctx.settings, preview=True)
 
 
 def verdict(scored: RolloutResult) -> str:
@@ -44,28 +49,26 @@ def verdict(scored: RolloutResult) -> str:
     )
 
 
-def _say(ctx: PageContext, scored: RolloutResult, sentence: str) -> None:
+def _say(ctx: PageContext, scored: RolloutResult, sentence: str) -> Blocks:
     seeds, asked = len(scored.written), ctx.settings.repeats
     early = f"The server is busy: this is {seeds} of {asked} seeds, and the rest follow. "
-    ctx.say(early + sentence if seeds < asked else sentence)
+    yield say(early + sentence if seeds < asked else sentence)
 
 
-def decay(ctx: PageContext) -> None:
-    world, scored = ctx.world, rollouts(ctx, ctx.world, ctx.settings, preview=True)
+@shows(first_seeds)
+def decay(ctx: PageContext, scored: RolloutResult) -> Blocks:
+    world = ctx.world
     title = "Accuracy by step" + " (first seed)" * (len(scored.written) < ctx.settings.repeats)
-    ctx.figure("decay", fig.chart(decay_chart(scored, title)), half=True)
-    if world.grid is not None and ctx.session.jobs.put_off:
-        empty = fig.board("One rollout", world.grid, caption="It follows shortly.", size=230)
-        ctx.figure("path", empty, half=True)
-    elif world.grid is not None:
-        _one_rollout(ctx, world)
+    yield figure("decay", fig.chart(decay_chart(scored, title)), half=True)
+    if world.grid is not None:
+        yield one_rollout
     elif scored.held_out:
-        ctx.figure("held", fig.chart(held_out_chart(scored.held_out)), half=True)
-    _say(ctx, scored, verdict(scored))
+        yield figure("held", fig.chart(held_out_chart(scored.held_out)), half=True)
+    yield from _say(ctx, scored, verdict(scored))
     ends = "" if world.available.all() else " A path that ends leaves the count from there on."
     if scored.final_step < scored.horizon:
         ends += f" Fewer than a tenth go past step {scored.final_step}, so the chart stops there."
-    ctx.note(
+    yield note(
         f"With {memory_in_words(ctx.settings)}. Lines are means over "
         f"{count(len(scored.written), 'seed')}, and bands run from the worst seed to the best. "
         f"Usable means above both 50% and stay-put.{ends}"
@@ -77,9 +80,9 @@ def track(world: World, states: list[int]) -> Frames:
     return Frames(cells_of(world, states)[:, None])
 
 
-def _one_rollout(ctx: PageContext, world: World) -> None:
-    settings = ctx.settings
-    trace = traced(ctx, world, settings)
+@shows(lambda ctx: traced(ctx, ctx.world, ctx.settings))
+def one_rollout(ctx: PageContext, trace: Trace) -> Blocks:
+    world, settings = ctx.world, ctx.settings
     last, steered = len(trace.actions), settings.moves is not None
     opening, taken = last if steered else min(4, last), tuple(trace.actions)
 
@@ -111,10 +114,10 @@ def _one_rollout(ctx: PageContext, world: World) -> None:
     )
     ticks = [str(step) for step in range(last + 1)]
     player = Player("Step", ticks, start=opening)
-    ctx.figure("path", board, players=[player], half=True)
+    yield figure("path", board, players=[player], half=True)
     if steered:
-        st.button("Back to a random path", on_click=lambda: ctx.set(start=None, moves=None))
-    note_unusable(ctx, settings.start)
+        yield button("Back to a random path", lambda: ctx.set(start=None, moves=None))
+    yield from note_unusable(ctx, settings.start)
 
 
 def step_caption(world: World, trace: Trace, step: int) -> str:
@@ -147,24 +150,25 @@ def _cleanup_at(world: World, trace: Trace, step: int) -> str:
     return "is wrong (by chance)" if could_be else "is wrong"
 
 
-def errors(ctx: PageContext) -> None:
-    world, scored = ctx.world, rollouts(ctx, ctx.world, ctx.settings, preview=True)
+@shows(first_seeds)
+def errors(ctx: PageContext, scored: RolloutResult) -> Blocks:
+    world = ctx.world
     causes = CAUSES[: 2 if world.deterministic else 3]
-    ctx.figure("errors", fig.chart(causes_chart(scored, causes)), *_maps(world, scored, causes))
+    yield figure("errors", fig.chart(causes_chart(scored, causes)), *_maps(world, scored, causes))
 
     means = scored.causes.mean(axis=0)
     named = ", ".join(f"{percent(means[i])} {_BECAUSE[cause]}" for i, cause in enumerate(causes))
     commonest = CAUSES[int(means.argmax())]
     stranded = world.grid and world.grid.start is None and cut_off(world).any()
     remedy = _REMEDIES["cut_off" if stranded and commonest == "never_written" else commonest]
-    _say(
+    yield from _say(
         ctx,
         scored,
         f"Of the cleanup rollouts, {named}. {remedy}"
         if means.any()
         else f"No cleanup rollout went wrong in {count(len(scored.mean('raw')), 'step')}.",
     )
-    ctx.note(
+    yield note(
         f"With {memory_in_words(ctx.settings, 'beta')}. Bars cover all seeds, from the lowest to "
         "the highest. Maps show the first seed."
     )

@@ -11,11 +11,11 @@ from core.memory.memory import NOTHING
 from core.wording import count, decimal, percent
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ...figures import Frames
+from ...figures import Frames, Player
 from ..cells import choose_cell, note_unusable
-from ..memory import cells_of, need_grid, write_seconds
+from ..memory import cells_of, is_quick, need_grid
 from ..memory_words import memory_in_words
 
 # stage: the vectors on show, the last of which is compared with every cell
@@ -30,7 +30,7 @@ STAGES = {
 def result(ctx: PageContext) -> StepResult:
     world, settings = ctx.world, ctx.settings
     need_grid(world)
-    return ctx.compute(run_step, world, settings, seconds=2 * write_seconds(world, settings))
+    return ctx.compute(run_step, world, settings, quick=is_quick(world, settings))
 
 
 def _board(ctx: PageContext, title: Any, *layers: Any, **look: Any) -> fig.Panel:
@@ -62,8 +62,8 @@ def _captions(step: StepResult) -> list[str]:
     ]
 
 
-def stages(ctx: PageContext) -> None:
-    step = result(ctx)
+@shows(result)
+def stages(ctx: PageContext, step: StepResult) -> Blocks:
     here, outcomes = _marks(ctx, step)
     compared = [keys[-1] for keys in STAGES.values()]
     weights = _board(
@@ -83,10 +83,10 @@ def stages(ctx: PageContext) -> None:
     )
     vectors = fig.chart(Frames([vectors_chart(step, keys) for keys in STAGES.values()]))
     player = Player("Stage", [f"{n}, {name}" for n, name in enumerate(STAGES, 1)], start=2)
-    ctx.figure("stages", weights, similarity, vectors, players=[player])
-    ctx.say(verdict(step, ctx.settings.action))
-    ctx.note(f"With {memory_in_words(ctx.settings)}.")
-    note_unusable(ctx, ctx.settings.cell)
+    yield figure("stages", weights, similarity, vectors, players=[player])
+    yield say(verdict(step, ctx.settings.action))
+    yield note(f"With {memory_in_words(ctx.settings)}.")
+    yield from note_unusable(ctx, ctx.settings.cell)
 
 
 def verdict(step: StepResult, action: str) -> str:
@@ -113,8 +113,8 @@ def verdict(step: StepResult, action: str) -> str:
     )
 
 
-def reads(ctx: PageContext) -> None:
-    step = result(ctx)
+@shows(result)
+def reads(ctx: PageContext, step: StepResult) -> Blocks:
     passes, possible = step.passes, step.chances > 0
     target = "the true cell" if possible.sum() == 1 else "the possible cells"
 
@@ -123,7 +123,7 @@ def reads(ctx: PageContext) -> None:
         return _board(ctx, title, shading, *_marks(ctx, step), caption=caption, size=280)
 
     captions = [f"{percent(weights[possible].sum())} on {target}" for weights in passes]
-    ctx.figure(
+    yield figure(
         "reads",
         board("Fast: one pass", np.sqrt(passes[0]), captions[0]),
         board("Iterative: until it settles", Frames(np.sqrt(passes)), Frames(captions)),
@@ -133,19 +133,19 @@ def reads(ctx: PageContext) -> None:
         decimal(step.similarity[name][possible].max()) for name in ("residual", "fast", "iterative")
     )
     nearest = target if possible.sum() == 1 else "the nearest possible cell"
-    ctx.say(
+    yield say(
         "Nothing is written here, so there is no residual, and both reads show only noise."
         if step.predicted == NOTHING
         else f"The residual's cosine to {nearest} is {before}. One pass over the nearest codes "
         f"makes it {fast}, and the iterative read, which stops at pass {len(passes)}, makes it "
         f"{iterative}."
     )
-    ctx.note(
+    yield note(
         "These are the two ways in which the HeatherDB engine reads: a soft cleanup over the 20 "
         "nearest codes. The iterative read feeds its answer back in as the query, up to 10 times. "
         f"The memory has {memory_in_words(ctx.settings)}."
     )
-    note_unusable(ctx, ctx.settings.cell)
+    yield from note_unusable(ctx, ctx.settings.cell)
 
 
 def formulas(ctx: PageContext) -> str:

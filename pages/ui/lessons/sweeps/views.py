@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.costs.memory import rollout_seconds, sweep_seconds
 from core.experiments.memory.rollout_result import RolloutResult
 from core.experiments.memory.settings import AXES, PINNED, SweepSettings
 from core.experiments.memory.sweeps import (
@@ -26,10 +25,10 @@ from core.wording import count, percent
 from core.worlds.world import World
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, Box, figure, note, say, shows
 from ...context import PageContext
-from ...figures import Frames
-from ..memory import check_room
+from ...figures import Frames, Player
+from ..memory import check_room, is_quick
 from ..memory_words import memory_in_words
 
 ALIKE = 0.05  # scores closer than this are not told apart
@@ -57,27 +56,24 @@ def result(ctx: PageContext) -> SweepResult:
     return sweep_of(ctx, ctx.world, ctx.settings)
 
 
-def sweep_of(
-    ctx: PageContext, world: World, settings: SweepSettings, draw: Any = None
-) -> SweepResult:
+def sweep_of(ctx: PageContext, world: World, settings: SweepSettings) -> SweepResult:
     measure, settings = settings.measure, _only(settings, "sweep", "against")
     swept = {settings.sweep, settings.against} - {"none"}
     settings = replace(settings, **{name: getattr(SweepSettings(), name) for name in swept})
     check_room(world, max(point.dim for point in plan_sweep(world, settings)[1]))
-    seconds = sweep_seconds(world, settings)
-    done = ctx.compute(run_sweep, world, settings, seconds=seconds, label="Sweeping", partial=draw)
+
+    def so_far(part: SweepResult) -> Blocks:
+        if part.points:
+            chart = sweep_chart(replace(part, measure=measure))
+            yield figure("so-far", fig.chart(chart), may_lead=False)
+
+    done = ctx.compute(run_sweep, world, settings, label="Sweeping", so_far=so_far)
     return replace(done, measure=measure)
 
 
-def sweep(ctx: PageContext) -> None:
+@shows(result)
+def sweep(ctx: PageContext, swept: SweepResult) -> Blocks:
     settings = ctx.settings
-
-    def draw_so_far(part: SweepResult) -> None:
-        if part.points:
-            chart = sweep_chart(replace(part, measure=settings.measure))
-            ctx.figure("so-far", fig.chart(chart), may_lead=False)
-
-    swept = sweep_of(ctx, ctx.world, settings, draw_so_far)
 
     def point(positions: list[int]) -> dict[str, Any]:
         """The swept settings at the scrubbers' positions."""
@@ -117,10 +113,10 @@ def sweep(ctx: PageContext) -> None:
     decay = fig.chart(by_point(decay_at))
     pins = {f"Pin as {which.upper()}": partial(pin, which) for which in "ab"}
     actions: dict[str, Any] = {"Open in Rollouts": open_in_rollouts, **pins}
-    ctx.figure("sweep", overview, decay, players=players, actions=actions, may_lead=False)
-    ctx.say(verdict(swept))
+    yield figure("sweep", overview, decay, players=players, actions=actions, may_lead=False)
+    yield say(verdict(swept))
     fixed = memory_in_words(settings, swept.x_name, swept.y_name or "")
-    ctx.note(
+    yield note(
         f"Held fixed: {fixed} (see More settings). Means over {count(settings.repeats, 'seed')}; "
         "bands run from the worst to the best. Usable means above both 50% and stay-put at every "
         "step." + (" Tap the map to see the curves of one point." if swept.y_name else "")
@@ -159,10 +155,8 @@ def verdict(swept: SweepResult) -> str:
 
 def _compared(ctx: PageContext, run: Any, named: Any, *used: str) -> ComparedResult:
     world, settings = ctx.world, _only(ctx.settings, *used)
-    each = named(settings).values()
-    check_room(world, max(point.dim for point in each))
-    seconds = sum(rollout_seconds(world, point) for point in each)
-    return ctx.compute(run, world, settings, seconds=seconds, label="Comparing")
+    quick = is_quick(world, max(named(settings).values(), key=lambda each: each.dim))
+    return ctx.compute(run, world, settings, quick=quick, label="Comparing")
 
 
 def pinned(ctx: PageContext) -> ComparedResult:
@@ -173,16 +167,17 @@ def varied(ctx: PageContext) -> ComparedResult:
     return _compared(ctx, run_variations, varied_settings)
 
 
-def compare(ctx: PageContext) -> None:
+@shows(pinned)
+def compare(ctx: PageContext, compared: ComparedResult) -> Blocks:
     current = tuple(getattr(ctx.settings, name) for name in PINNED)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.html("To draw the sliders' setting:", width="content")
-        for which in "ab":
-            st.button(
-                f"Pin it as {which.upper()}", on_click=ctx.set, kwargs={f"pin_{which}": current}
-            )
-    compared = pinned(ctx)
-    ctx.figure("compare", *map(fig.chart, compared_charts(compared)), may_lead=False)
+    pins = [
+        partial(st.button, f"Pin it as {x.upper()}", on_click=ctx.set, kwargs={f"pin_{x}": current})
+        for x in "ab"
+    ]
+    label = partial(st.html, "To draw the sliders' setting:", width="content")
+    row = {"horizontal": True, "vertical_alignment": "center", "gap": "xsmall"}
+    yield Box("pins", [label, *pins], row)
+    yield figure("compare", *map(fig.chart, compared_charts(compared)), may_lead=False)
     results = compared.results
     sentences = []
     for name, pin in pinned_settings(ctx.settings).items():
@@ -191,16 +186,16 @@ def compare(ctx: PageContext) -> None:
             f"{count(results[name].usable_horizon('cleanup'), 'step')} with cleanup and "
             f"{results[name].usable_horizon('raw')} raw."
         )
-    ctx.say(" ".join(sentences))
+    yield say(" ".join(sentences))
 
 
-def variations(ctx: PageContext) -> None:
-    compared = varied(ctx)
-    ctx.figure("variations", *map(fig.chart, compared_charts(compared)), may_lead=False)
+@shows(varied)
+def variations(ctx: PageContext, compared: ComparedResult) -> Blocks:
+    yield figure("variations", *map(fig.chart, compared_charts(compared)), may_lead=False)
     results = list(compared.results.values())
     cleanup, raw = (_variations_of(results, arm) for arm in ("cleanup", "raw"))
-    ctx.say(f"At step {results[0].final_step}, cleanup {cleanup}. Raw {raw}.")
-    ctx.note(
+    yield say(f"At step {results[0].final_step}, cleanup {cleanup}. Raw {raw}.")
+    yield note(
         f"With {memory_in_words(ctx.settings, 'roles', 'writes')}. "
         "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move "
         "from drowning out a rare one. Neither supplies a move that was never made."

@@ -1,12 +1,12 @@
 """The three notebooks, as downloads."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
 
-from ...context import PageContext
+from ...blocks import Blocks, Box, note
 
 FOLDER = Path(__file__).resolve().parents[4] / "notebooks"
 TITLES = {
@@ -23,11 +23,12 @@ def notebook(name: str, solutions: bool) -> str:
     return json.dumps(whole | {"cells": cells}, indent=1)
 
 
-def show_notebooks(ctx: PageContext, solutions: bool) -> None:
+def offer_notebooks(solutions: bool) -> Blocks:
     held = "with their solutions" if solutions else "with stubs, and checks that say what is wrong"
-    ctx.note(f"For students who code: three Jupyter notebooks of about an hour, {held}.")
-    with st.container(horizontal=True):
-        for name, title in TITLES.items():
-            file = f"{name}-solutions.ipynb" if solutions else f"{name}.ipynb"
-            text = notebook(name, solutions)
-            st.download_button(title, text, file, "application/x-ipynb+json", on_click="ignore")
+    yield note(f"For students who code: three Jupyter notebooks of about an hour, {held}.")
+    buttons = []
+    for name, title in TITLES.items():
+        file = f"{name}-solutions.ipynb" if solutions else f"{name}.ipynb"
+        arguments = title, notebook(name, solutions), file, "application/x-ipynb+json"
+        buttons.append(partial(st.download_button, *arguments, on_click="ignore"))
+    yield Box("notebooks", buttons, {"horizontal": True})

@@ -1,6 +1,7 @@
 """The views of For teachers."""
 
 from collections.abc import Sequence
+from functools import partial
 from hmac import compare_digest
 from html import escape
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from core.io.links import make_url
 
+from ...blocks import Blocks, note, say, shows
 from ...context import PageContext
 from ...exercises import Activity
 from ...jobs.pool import Job
@@ -16,7 +18,7 @@ from ...navigation import TITLES, page
 from ...share import page_url
 from .classes import FIRST, SECOND, Slot
 from .course import HOMEWORK
-from .notebooks import show_notebooks
+from .notebooks import offer_notebooks
 from .password import VARIABLE, key_password
 
 
@@ -47,40 +49,43 @@ def _handout(name: str, activities: list[Activity], seed: int) -> None:
     )
 
 
-def first_class(ctx: PageContext) -> None:
+@shows()
+def first_class(ctx: PageContext) -> Blocks:
     aim = "How far a written model can be trusted, and three tests for one that must be found."
-    _plan(ctx, "plan of class 1", FIRST, aim)
+    return _plan(ctx, "plan of class 1", FIRST, aim)
 
 
-def second_class(ctx: PageContext) -> None:
+@shows()
+def second_class(ctx: PageContext) -> Blocks:
     aim = "The same tests on Othello, on a real language model, and on students' own models."
-    _plan(ctx, "plan of class 2", SECOND, aim)
+    return _plan(ctx, "plan of class 2", SECOND, aim)
 
 
-def _plan(ctx: PageContext, name: str, slots: Sequence[Slot], aim: str) -> None:
-    ctx.say(f"75 minutes. {aim}")
-    ctx.note(
+def _plan(ctx: PageContext, name: str, slots: Sequence[Slot], aim: str) -> Blocks:
+    yield say(f"75 minutes. {aim}")
+    yield note(
         "Every link uses seed 0, so the whole room shares one computation. Once the answer key is "
         "unlocked, this plan also says what the class will see, except in projector mode."
     )
     clock = 0
     for minutes, activity, outcome in slots:
         spoiler = f'<i class="wm-spoiler">They see: {escape(outcome)}</i>' if _unlocked(ctx) else ""
-        _row(activity, 0, f"{clock}–{clock + minutes}<br>min", spoiler)
+        yield partial(_row, activity, 0, f"{clock}–{clock + minutes}<br>min", spoiler)
         clock += minutes
-    _handout(name, [slot.activity for slot in slots], 0)
+    yield partial(_handout, name, [slot.activity for slot in slots], 0)
 
 
-def homework(ctx: PageContext) -> None:
+@shows()
+def homework(ctx: PageContext) -> Blocks:
     seed = ctx.settings.seed
-    ctx.say(
+    yield say(
         f"Type your personal seed above: these links now use seed {seed}. For each exercise, hand "
         "in your answer, the link from Share, and the CSV of the whole result."
     )
     for number, (activity, _) in enumerate(HOMEWORK, 1):
-        _row(activity, seed, str(number))
-    _handout("homework", [activity for activity, _ in HOMEWORK], seed)
-    show_notebooks(ctx, solutions=False)
+        yield partial(_row, activity, seed, str(number))
+    yield partial(_handout, "homework", [activity for activity, _ in HOMEWORK], seed)
+    yield from offer_notebooks(solutions=False)
 
 
 def _unlocked(ctx: PageContext) -> bool:
@@ -88,24 +93,33 @@ def _unlocked(ctx: PageContext) -> bool:
     return ctx.session.notes.get("key-unlocked", False)
 
 
-def _ask_for_password(ctx: PageContext) -> None:
+def _ask_for_password(ctx: PageContext) -> Blocks:
     ctx.take_lead("password")
     if (wanted := key_password()) is None:
-        return ctx.say(f"The answer key is off on this server, until its owner sets {VARIABLE}.")
+        yield say(f"The answer key is off on this server, until its owner sets {VARIABLE}.")
+        return
 
     def check() -> None:
         typed = st.session_state["key-password"].strip()
         ctx.session.notes["key-unlocked"] = compare_digest(typed.encode(), wanted.encode())
 
-    ctx.say("The answer key is for teachers.")
-    if st.text_input("Password", type="password", key="key-password", on_change=check, width=320):
-        st.error("That is not the password.")
-    ctx.note(f"The server printed it in its terminal as it started, unless {VARIABLE} was set.")
+    def box() -> None:
+        if st.text_input(
+            "Password", type="password", key="key-password", on_change=check, width=320
+        ):
+            st.error("That is not the password.")
+
+    yield say("The answer key is for teachers.")
+    yield box
+    yield note(f"The server printed it in its terminal as it started, unless {VARIABLE} was set.")
 
 
-def answer_key(ctx: PageContext) -> None:
-    if not _unlocked(ctx):
-        return _ask_for_password(ctx)
+@shows()
+def answer_key(ctx: PageContext) -> Blocks:
+    return [_key] if _unlocked(ctx) else _ask_for_password(ctx)
+
+
+def _answers(ctx: PageContext) -> list[str]:
     seed, pending, answers = ctx.settings.seed, list[Job](), []
     for _, answer in HOMEWORK:
         try:
@@ -113,17 +127,20 @@ def answer_key(ctx: PageContext) -> None:
         except Waiting as waiting:  # go on, so that all the jobs start together
             pending += waiting.jobs
             answers.append("Not computed yet.")
-
-    def draw() -> None:
-        for number, ((activity, _), answer) in enumerate(zip(HOMEWORK, answers, strict=True), 1):
-            _row(activity, seed, str(number), f"<i>{escape(answer)}</i>")
-        show_notebooks(ctx, solutions=True)
-
     if pending:
         ctx.take_lead("answers")  # the rows stay under the seed box, also while they wait
-        raise Waiting(pending, f"Computing the answers for seed {seed}", draw)
-    draw()
-    ctx.note(
+        raise Waiting(
+            pending, f"Computing the answers for seed {seed}", lambda: _key.draw(ctx, answers)
+        )
+    return answers
+
+
+@shows(_answers)
+def _key(ctx: PageContext, answers: list[str]) -> Blocks:
+    for number, ((activity, _), answer) in enumerate(zip(HOMEWORK, answers, strict=True), 1):
+        yield partial(_row, activity, ctx.settings.seed, str(number), f"<i>{escape(answer)}</i>")
+    yield from offer_notebooks(solutions=True)
+    yield note(
         "A network trained on another computer can differ by a few points, because rounding "
         "differs."
     )

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from core.experiments.networks.places import noun
 from core.experiments.networks.steering import Steered, steer
 from core.experiments.networks.training import TrainingRun
@@ -15,9 +13,11 @@ from core.wording import percent
 from core.worlds.presets import preset_name
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
+from ...controls import button, download
 from .. import networks
-from ..networks import network, network_in_view
+from ..networks import if_unlearned, network
 from ..world_boards import trail, where, world_board
 
 _RULES = {
@@ -42,29 +42,29 @@ def loss_sentence(found: TrainingRun) -> str:
     )
 
 
-def loss(ctx: PageContext) -> None:
-    found = network_in_view(ctx)
+@shows(network)
+def loss(ctx: PageContext, found: TrainingRun) -> Blocks:
+    yield from if_unlearned(ctx, found)
     task = found.task
-    ctx.figure("loss", fig.chart(training_chart(found)), half=True)
-    ctx.figure("sample", networks.sample_board(found, "One walk", size=250), half=True)
-    ctx.say(loss_sentence(found))
-    note = "Loss and floor are measured on the same 1,000 unseen walks."
+    yield figure("loss", fig.chart(training_chart(found)), half=True)
+    yield figure("sample", networks.sample_board(found, "One walk", size=250), half=True)
+    yield say(loss_sentence(found))
+    how = "Loss and floor are measured on the same 1,000 unseen walks."
     if task.world.n_states < ctx.world.n_states:
         walled = " Holes, goals and cells that no walk can reach count as walls."
-        note += walled if task.world.grid else " States that no walk can reach are left out."
+        how += walled if task.world.grid else " States that no walk can reach are left out."
     if task.world.n_actions > ctx.world.n_actions:
-        note += f" Where an episode ends, {task.tokens[-1]} leads back to the start."
-    ctx.note(f"{networks.describe(found)} {note}")
+        how += f" Where an episode ends, {task.tokens[-1]} leads back to the start."
+    yield note(f"{networks.describe(found)} {how}")
     seed, place = found.settings.seed, preset_name(ctx.source) or "my-world"
     name = f"{found.settings.model}-{place}-{task.kind}-seed-{seed}.npz"
     data = partial(to_npz, found.network, task.tokens, ctx.source, task.kind, seed)
-    st.container(horizontal=True).download_button(
-        "Download the weights", data, name, on_click="ignore"
-    )
+    yield download("Download the weights", data, name)
 
 
-def walk(ctx: PageContext) -> None:
-    found = network_in_view(ctx)
+@shows(network)
+def walk(ctx: PageContext, found: TrainingRun) -> Blocks:
+    yield from if_unlearned(ctx, found)
     task, world, steered = found.task, found.task.world, steer(found, ctx.settings.moves)
 
     def move(action: int, *_: object) -> None:
@@ -80,10 +80,10 @@ def walk(ctx: PageContext) -> None:
         size=250,
     )
     buttons = {name: partial(move, action) for action, name in enumerate(world.actions)}
-    ctx.figure("walk", board, _next_token(task, steered), actions=None if world.grid else buttons)
-    ctx.say(walk_sentence(task, steered))
+    yield figure("walk", board, _next_token(task, steered), actions=None if world.grid else buttons)
+    yield say(walk_sentence(task, steered))
     if steered.moves:
-        networks.button("Start again", lambda: ctx.set(moves=()))
+        yield button("Start again", lambda: ctx.set(moves=()))
 
 
 def _next_token(task: WalkTask, steered: Steered) -> fig.Panel:

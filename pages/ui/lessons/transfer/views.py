@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.costs.transfer import transfer_seconds
 from core.evidence.estimates import mean_of
 from core.evidence.transfer import FINE_TUNING, LABEL_SETS
 from core.experiments.transfer import (
@@ -22,22 +21,16 @@ from core.wording import percent
 from core.worlds.grid import Grid
 
 from ... import figures as fig
-from ...canvas import Player
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ...figures import Frames
-from ...jobs.pool import Job
+from ...figures import Frames, Player
 
 STATES = (2, 3, 5, 8)
 LABEL = "Pretraining, then fine-tuning"
 
 
-def _request(ctx: PageContext, settings: TransferSettings) -> Job:
-    return ctx.request(run_transfer, settings, seconds=transfer_seconds(settings))
-
-
 def transferred(ctx: PageContext, settings: TransferSettings) -> TransferResult:
-    ctx.wait([job := _request(ctx, settings)], LABEL)
-    return job.result
+    return ctx.compute(run_transfer, settings, label=LABEL)
 
 
 def result(ctx: PageContext) -> TransferResult:
@@ -50,8 +43,9 @@ def typical_task(done: TransferResult) -> int:
     return int(np.where(np.ptp(done.labels, axis=1) > 0, off, np.inf).argmin())
 
 
-def one_task(ctx: PageContext) -> None:
-    done, tasks = result(ctx), range(LABEL_SETS)
+@shows(result)
+def one_task(ctx: PageContext, done: TransferResult) -> Blocks:
+    tasks = range(LABEL_SETS)
     right = {
         name: [f"{percent(a)} right on this task." for a in each]
         for name, each in done.accuracy.items()
@@ -63,13 +57,13 @@ def one_task(ctx: PageContext) -> None:
         for name in right
     ]
     player = Player("New task", [str(k + 1) for k in tasks], start=typical_task(done))
-    ctx.figure("task", _line(done), *charts, players=[player])
+    yield figure("task", _line(done), *charts, players=[player])
     trained, untrained = (percent(done.accuracy[name].mean()) for name in right)
-    ctx.say(
+    yield say(
         f"Over all {LABEL_SETS} tasks, the pretrained {KINDS[done.settings.model].label} labels "
         f"{trained} of unseen walks right, and the untrained one {untrained}."
     )
-    ctx.note(
+    yield note(
         "A network that respects the states has every bar at 0% or 100%. Outlines mark the states "
         f"whose label is B. The page opens on a typical task. {_small_print(done)}"
     )
@@ -128,32 +122,35 @@ def by_legal_moves(done: TransferResult) -> str:
     )
 
 
-def scores(ctx: PageContext) -> None:
-    done = result(ctx)
-    ctx.figure("scores", *map(fig.chart, bias_charts(done)))
-    ctx.say(f"{against_untrained(done)} {by_legal_moves(done)}")
-    ctx.note(
+@shows(result)
+def scores(ctx: PageContext, done: TransferResult) -> Blocks:
+    yield figure("scores", *map(fig.chart, bias_charts(done)))
+    yield say(f"{against_untrained(done)} {by_legal_moves(done)}")
+    yield note(
         "A constant wins the first score and a coin the second, so only the two together count. A "
         "low score between states with the same legal moves shows a network that groups states by "
         f"what may come next. Whiskers are 95% intervals, over tasks. {_small_print(done)}"
     )
 
 
-def by_states(ctx: PageContext) -> None:
-    jobs = [_request(ctx, replace(ctx.settings, states=count)) for count in STATES]
+def _by_states(results: list[TransferResult]) -> Blocks:
+    return [figure("states", *map(fig.chart, by_states_charts(results)))] if results else []
 
-    def draw() -> None:
-        if done := [job.result for job in jobs if job.done]:
-            ctx.figure("states", *map(fig.chart, by_states_charts(done)))
 
-    ctx.wait(jobs, LABEL, draw)
-    draw()
-    fewest, most = (job.result.scores["trained"]["r_ib"] for job in (jobs[0], jobs[-1]))
-    ctx.say(
+def each_length(ctx: PageContext) -> list[TransferResult]:
+    jobs = [ctx.request(run_transfer, replace(ctx.settings, states=count)) for count in STATES]
+    return ctx.wait(jobs, LABEL, lambda: _by_states([job.result for job in jobs if job.done]))
+
+
+@shows(each_length)
+def by_states(ctx: PageContext, results: list[TransferResult]) -> Blocks:
+    yield from _by_states(results)
+    fewest, most = (results[end].scores["trained"]["r_ib"] for end in (0, -1))
+    yield say(
         f"With {STATES[-1]} states the pretrained network's R-IB is {most.mean():.2f}, "
         f"{compared(most, fewest)} its {fewest.mean():.2f} with {STATES[0]}."
     )
-    ctx.note(
+    yield note(
         "R-IB is 1 if walks that end in one state always get one answer. D-IB is 1 if walks that "
         "end in different states get different answers half of the time. Each point is a network "
         "of its own. Bands are 95% intervals, over tasks."

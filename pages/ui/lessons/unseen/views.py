@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from core.arrays import Floats
-from core.costs.memory import order_seconds, unseen_seconds
 from core.experiments.memory.settings import MAX_PICKED, UnseenSettings
 from core.experiments.memory.unseen import (
     RING,
@@ -23,9 +22,10 @@ from core.worlds.presets import open_grid
 from core.worlds.world import World
 
 from ... import figures as fig
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
 from ..cells import obstacle
-from ..memory import cells_of, check_room, need_grid
+from ..memory import cells_of, is_quick, need_grid
 
 RINGS = {
     "cyclic": "Cyclic: both rings turn one way",
@@ -38,8 +38,7 @@ def result(ctx: PageContext) -> UnseenResult:
 
 
 def unseen_of(ctx: PageContext, world: World, settings: UnseenSettings) -> UnseenResult:
-    check_room(world, settings.dim)
-    return ctx.compute(run_unseen, world, settings, seconds=unseen_seconds(world, settings))
+    return ctx.compute(run_unseen, world, settings, quick=is_quick(world, settings))
 
 
 def _spread(scores: Floats) -> str:
@@ -65,8 +64,9 @@ def _toggle(ctx: PageContext, trained: list[Cell], cell: Cell) -> None:
         ctx.set(cells=numbers, train_states=len(picked))
 
 
-def cells(ctx: PageContext) -> None:
-    world, scored = ctx.world, result(ctx)
+@shows(result)
+def cells(ctx: PageContext, scored: UnseenResult) -> Blocks:
+    world = ctx.world
     grid, trained = need_grid(world), [world.cell_of(state) for state in scored.trained]
     boards = [
         fig.board(
@@ -80,16 +80,16 @@ def cells(ctx: PageContext) -> None:
         )
         for method, (title, _) in METHOD_LOOKS.items()
     ]
-    ctx.figure("cells", *boards, may_lead=False)
+    yield figure("cells", *boards, may_lead=False)
     structured, random, maps = (percent(scored.accuracy[method].mean()) for method in METHOD_LOOKS)
     bumps = " One operator does the same everywhere, so it cannot tell a bump from a step."
-    ctx.say(
+    yield say(
         f"From {count(len(trained), 'training cell')}, structured codes predict {structured} of "
         f"the moves from all other cells, random codes {random} and per-state maps {maps}. Blind "
         f"guessing gets {percent(scored.chance)} and staying put "
         f"{percent(scored.stay_put)}." + (bumps if scored.stay_put else "")
     )
-    ctx.note(
+    yield note(
         "Tap cells to choose what is trained on. The maps show the first seed, and brackets the "
         "worst and the best."
         + (" Move the slider to go back to random cells." if ctx.settings.cells else "")
@@ -99,34 +99,34 @@ def cells(ctx: PageContext) -> None:
 def kernel_result(ctx: PageContext) -> KernelResult:
     world, settings = ctx.world, ctx.settings
     need_grid(world)
-    check_room(world, settings.dim)
-    return ctx.compute(run_kernel, world, settings, seconds=world.n_states * settings.dim / 1e7)
+    return ctx.compute(run_kernel, world, settings, quick=is_quick(world, settings))
 
 
-def kernel(ctx: PageContext) -> None:
-    world, similar = ctx.world, kernel_result(ctx)
+@shows(kernel_result)
+def kernel(ctx: PageContext, similar: KernelResult) -> Blocks:
+    world = ctx.world
     heat = fig.heat("similarity", similar.structured, "cosine", percent=False)
     center = fig.markers("truth", cells_of(world, [similar.center]), "center")
     board = fig.board("Likeness to the center", need_grid(world), heat, center)
-    ctx.figure("kernel", board, fig.chart(kernel_chart(similar)))
+    yield figure("kernel", board, fig.chart(kernel_chart(similar)))
     beside = np.abs(similar.offsets).sum(axis=1) == 1
     if beside.any():
-        ctx.say(
+        yield say(
             f"At bandwidth {ctx.settings.bandwidth:g}, a neighbor's structured code has a "
             f"cosine of {decimal(similar.structured[beside].mean())} to the center's, and its "
             f"random code {decimal(similar.random[beside].mean())}. "
             "Generalizing needs a shared step, not likeness."
         )
     else:
-        ctx.say("The central cell has no open neighbor to compare it with.")
+        yield say("The central cell has no open neighbor to compare it with.")
 
 
 def order_result(ctx: PageContext) -> OrderResult:
-    return ctx.compute(run_order, ctx.settings, seconds=order_seconds(ctx.settings))
+    return ctx.compute(run_order, ctx.settings, quick=ctx.settings.repeats <= 10)
 
 
-def order(ctx: PageContext) -> None:
-    scored = order_result(ctx)
+@shows(order_result)
+def order(ctx: PageContext, scored: OrderResult) -> Blocks:
     for name, chart in zip(scored.accuracy, order_charts(scored), strict=True):
         turn_flip, flip_turn = scored.ends[name]
         board = fig.board(
@@ -137,16 +137,16 @@ def order(ctx: PageContext) -> None:
             fig.markers("target", [divmod(flip_turn, RING)], "flip, turn", 0.8),
             size=300,
         )
-        ctx.figure(name, board, fig.chart(chart))
+        yield figure(name, board, fig.chart(chart))
     means = scored.summary()
-    ctx.say(
+    yield say(
         "Over a turn and a flip in both orders, operators score "
         f"{percent(means['cyclic']['two_steps'])} in the cyclic world and "
         f"{percent(means['dihedral']['two_steps'])} in the dihedral one, where per-state maps "
         f"score {percent(means['dihedral']['maps'])}. Binding ignores order, so it has one answer "
         "where the world has two."
     )
-    ctx.note(
+    yield note(
         "This view has its own two worlds. Turn moves along a ring, and flip changes rings. "
         "Operators learn from half the states; per-state maps are given them all."
     )

@@ -73,7 +73,7 @@ class Figure extends HTMLElement {
     this.draw();
   }
 
-  // A held slider's frame stands in for the server's picture: see page/slider.js.
+  // A held slider's frame stands in for the server's picture: see page/ahead.js.
   showFrame(frame, held) {
     Object.assign(this, { frame, held });
     this.update();

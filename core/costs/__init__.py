@@ -1,1 +1,0 @@
-"""Estimates of how long an experiment takes, so that a server can refuse or queue it."""
