@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint
+.PHONY: run test science lint
 
 run: .venv/.run
 	$(BIN)/python -m core app $(ARGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(if $(ALL),,-m "not slow") $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not science$(if $(ALL),, and not slow)" $(ARGS)
+
+science: .venv/.test
+	WMLAB_ALL_SEEDS=1 $(BIN)/python -m pytest -n 2 -m science $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check . .ci

@@ -1,11 +1,11 @@
-"""Install from a wheel and from a git URL, outside the checkout, with and without the extra llm."""
+"""Install outside the checkout: from a wheel, and with the extra llm from a git URL."""
 
 import json
 import os
 import subprocess
 import sys
 import tempfile
-from itertools import pairwise, product
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
@@ -37,10 +37,21 @@ def use_app(programs: Path, folder: Path, extra: str) -> None:
                 page.goto(f"http://127.0.0.1:{port}/{path}")
                 settle(page)
                 assert page.locator("wm-figure svg").count() and page.locator(".wm-say").count()
-            assert page.get_by_role("button", name="Try your own place").count() == bool(extra)
+            assert page.get_by_role("button", name="Try your own sentence").count() == bool(extra)
     finally:
         for process in (*psutil.Process(app.pid).children(recursive=True), app):
             process.kill()
+
+
+def use_course(programs: Path, folder: Path) -> None:
+    (folder / "notes.md").write_text("rollouts?dim=64&repeats=1&controls=beta", "utf-8")
+    command = [programs / "wmlab", "publish", "notes.md", "--out", "site", "--json"]
+    assert json.loads(subprocess.check_output(command, cwd=folder))["figures"] == 1
+    assert list(folder.glob("venv/lib/*/site-packages/wmlab/pages/ui/publish/article.md"))
+    (folder / "answers.csv").write_text("student,seed,q9\nA,1,no", "utf-8")
+    command = [programs / "wmlab", "grade", "answers.csv", "--json"]
+    (marked,) = json.loads(subprocess.check_output(command, cwd=folder))["students"]
+    assert marked["right"]["q9"] and marked["right"]["q1"] is None
 
 
 def use_notebook(programs: Path, folder: Path) -> None:
@@ -67,17 +78,20 @@ def main() -> None:
         programs = folder / "venv/bin"
         subprocess.run([programs / "pip", "install", "-q", "nbclient", "ipykernel"], check=True)
         sources = {
-            "wheel": next(folder.glob("*.whl")).as_uri(),
-            "git": f"git+file://localhost{ROOT}",  # an older pip refuses a URL with no host
+            "": next(folder.glob("*.whl")).as_uri(),
+            "[llm]": f"git+file://localhost{ROOT}",  # an older pip refuses a URL with no host
         }
-        for extra, kind in product(("", "[llm]"), sources):
-            wanted = f"wmlab{extra} @ {sources[kind]}"
-            subprocess.run([programs / "pip", "install", "-q", wanted], check=True)
+        for extra, source in sources.items():
+            subprocess.run(
+                [programs / "pip", "install", "-q", f"wmlab{extra} @ {source}"], check=True
+            )
             use_commands(programs, folder, extra)
             use_app(programs, folder, extra)
-            use_notebook(programs, folder)
+            if not extra:
+                use_course(programs, folder)
+                use_notebook(programs, folder)
             subprocess.run([programs / "pip", "uninstall", "-qy", "wmlab"], check=True)
-            print(f"Installed and ran: wmlab{extra}, from {kind}", flush=True)
+            print(f"Installed and ran: wmlab{extra}, from {source}", flush=True)
             os.environ["WMLAB_PREPARE"] = "0"  # the first start has shown that this works
 
 

@@ -22,7 +22,7 @@ HEAVY = [
     *(("probe", f"world={COLORED}&hidden=192&steps=100&probe=mlp&seed={n}") for n in range(2)),
     *(("edit", f"world={COLORED}&hidden=192&steps=100&seed={n}") for n in range(2)),
     ("edit", f"world={COLORED}&model=transformer&hidden=192&steps=20"),
-    *(("coherence", f"world={COLORED}&steps=100&seed={n}") for n in range(2)),
+    *(("coherence", f"view=detours&world={COLORED}&steps=100&seed={n}") for n in range(2)),
     *(("othello", f"view=scores&games=2000&seed={n}") for n in range(2)),
 ]
 

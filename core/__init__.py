@@ -91,7 +91,9 @@ from .io.describe import describe
 from .io.loading import gymnasium_world, load_world, read_world, table_world
 from .io.torch_model import TorchModel
 from .io.weights_file import from_npz, to_npz
+from .language.chat_model import ChatModel
 from .language.loading import load_language_model
+from .language.text_model import TextModel
 from .memory.algebra import bind, normalize, random_vectors, unbind, unitary
 from .memory.memory import NOTHING, Memory, cleanup, cleanup_rollout, raw_rollout, write
 from .memory.reads import calibrated_read, fast_read, iterative_read

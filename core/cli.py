@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,13 +13,13 @@ from .experiments.catalog import EXPERIMENTS
 from .experiments.experiment import Experiment, Result, Table
 from .experiments.report.examine import TESTS
 from .experiments.report.files import examine_file
-from .experiments.report.training import EXAMINE, RULES
+from .experiments.report.training import EXAMINE, RULES, examine_llm
 from .io.describe import describe
 from .io.links import Link, decode_link, url_parameters
 from .io.loading import build_world, load_world
 from .io.npz import decode, read_bytes
 from .io.weights_file import read_weights
-from .runtime.launch import launch
+from .runtime.launch import hand_over, launch
 from .runtime.progress import on_a_terminal, silent
 from .runtime.threads import on_one_thread
 from .settings import Spec
@@ -77,10 +78,25 @@ def _parser() -> argparse.ArgumentParser:
         if experiment is EXAMINE:
             help = "An .npz of weights to test in their own world, or of activations to probe."
             added.add_argument("--weights", "--activations", metavar="FILE", type=Path, help=help)
+            help = "Examine a language model, in words: smollm2, gpt2, a hub name or a folder."
+            added.add_argument("--llm", metavar="NAME", help=help)
             added.add_argument("--tests", nargs="+", help="Some of readable, used and coherent.")
             added.add_argument(
                 "--budget", type=int, help="The most sequences that the model reads."
             )
+
+    grade = command("grade", "Mark a sheet of homework answers.", handle=_grade)
+    grade.add_argument("file", metavar="FILE", type=Path, help="With student, seed, q1, q2…")
+    grade.add_argument(
+        "--out", type=Path, help="A new CSV file for the marks. Default: print them."
+    )
+
+    publish = command("publish", "Make a static page from Markdown.", handle=_publish)
+    publish.add_argument("file", metavar="FILE.md", nargs="?", help="Default: the lab's article.")
+    publish.add_argument("--out", metavar="FOLDER", default="site", help="Default: site.")
+    publish.add_argument("--app", metavar="URL", help="A running lab, for what needs Python.")
+    help = "The most settings that are computed for one figure. Default: 120."
+    publish.add_argument("--budget", type=int, default=120, help=help)
 
     command("reproduce", "Measure the published results again.", handle=_reproduce)
     return parser
@@ -130,22 +146,25 @@ def _run(flags: argparse.Namespace) -> int:
         elif name in link.values:
             values[name] = link.values[name]
     settings = experiment.settings(**values)
-    asked = {}
+    asked, run = {}, experiment.run
     if experiment is EXAMINE:
         tests = " ".join(flags.tests or TESTS).replace(",", " ").lower().split()
         asked = {"tests": tests, "budget": flags.budget}
+        if flags.llm and flags.weights:
+            raise InputError("--llm and --weights each name the model, so give only one.")
+        run = partial(examine_llm, flags.llm) if flags.llm else run
     with on_a_terminal(silent, experiment.command) as report:
         if getattr(flags, "weights", None):
             result = _examine_file(flags, link, values.get("seed"), report=report, **asked)
         elif experiment.world is None:
-            result = experiment.run(settings, report)
+            result = run(settings, report)
         elif flags.world is not None:
-            result = experiment.run(_world(flags, flags.world), settings, report, **asked)
+            result = run(_world(flags, flags.world), settings, report, **asked)
         elif link.world is None and "v" in parameters:
             raise InputError("The link's world was too large to travel in it. Add --world FILE.")
         else:
             world = build_world(link.world) if link.world else load_world(experiment.world)
-            result = experiment.run(world, settings, report, **asked)
+            result = run(world, settings, report, **asked)
     _print_result(result, flags.json)
     return 0
 
@@ -163,6 +182,29 @@ def _examine_file(flags: argparse.Namespace, link: Link, seed: int | None, **ask
     if saved and saved.seed is not None and flags.seed is None:
         seed = saved.seed
     return examine_file(data, world, seed, **asked)
+
+
+def _grade(flags: argparse.Namespace) -> int:
+    from .course.grading import grade
+    from .course.sheets import read_sheet
+
+    if flags.out and (flags.out.exists() or not flags.out.parent.is_dir()):
+        raise InputError(f"--out must be a new file in a folder that exists, not {flags.out}.")
+    rows = read_sheet(read_bytes(flags.file))
+    with on_a_terminal(silent, "Working out the answers") as report:
+        marks = grade(rows, report)
+    for problem in marks.problems:
+        print(f"wmlab: {problem}", file=sys.stderr)
+    if flags.out:
+        flags.out.write_text(marks.as_csv(), "utf-8-sig")  # by which Excel knows its encoding
+    if flags.json or not flags.out:
+        print(json.dumps(marks.summary()) if flags.json else marks.as_csv().rstrip("\n"))
+    return 0 if marks.students else 2
+
+
+def _publish(flags: argparse.Namespace) -> int:
+    asked = {name: getattr(flags, name) for name in ("file", "out", "app", "budget", "json")}
+    return hand_over("pages.ui.publish.command", json.dumps(asked))
 
 
 def _reproduce(flags: argparse.Namespace) -> int:

@@ -31,3 +31,9 @@ def decimal(value: float) -> str:
 
 def km(distance: float) -> str:
     return f"{round(float(distance), -1):,.0f} km"
+
+
+def inert(value: object) -> object:
+    """For a CSV. A spreadsheet would run text that begins like a formula."""
+    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if risky else value

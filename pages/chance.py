@@ -9,9 +9,10 @@ from pages.ui.lessons.chance import exercises, views
 MENU = {"title": "Worlds with chance", "place": 15, "beside": "rollouts"}
 LESSON = Lesson(
     path="chance",
-    question="What if the same move can end in different places?",
-    intro="On ice, a move may slip sideways. The memory then holds several next cells at once, and "
-    "it is tempting to take a read's weights for their chances. Compare them with the truth.",
+    question="Can the memory tell how likely each outcome is?",
+    intro="On ice a move may slip, so it can end in several cells. The boards show the chances for "
+    "one move from the framed cell: the truth, what the wanderer saw, and two ways to read the "
+    "memory. The usual read favors the best match. The calibrated one solves for what was stored.",
     settings=StepSettings,
     group="chance",
     worlds=("frozen-lake", "slippery-7x7"),

@@ -10,8 +10,9 @@ MENU = {"title": "Draw a world", "place": 2, "section": "The memory"}
 LESSON = Lesson(
     path="draw",
     question="What world should it learn?",
-    intro="Pick a brush and drag. After each stroke, a memory wanders your world and predicts "
-    "ahead.",
+    intro="Pick a brush and drag. After each stroke, a wanderer explores your world and stores its "
+    "steps in a memory, which then predicts where a string of moves will lead. The following pages "
+    "can all use this world.",
     settings=RolloutSettings,
     worlds=None,
     more=("budget", "dim", "beta", "horizon", "rollouts", "repeats", "seed", "roles", "writes"),

@@ -7,16 +7,16 @@ MENU = {"title": "Home", "place": 1, "section": ""}
 LESSON = Lesson(
     path="home",
     question="When does a system have a world model?",
-    intro="A world model is an inner map that can be run forward. Here are four small experiments "
-    "and a real language model, in three minutes.",
+    intro="A world model is an inner map that predicts where actions lead. This tour builds one, "
+    "looks for one in small neural networks, and then tests a real language model.",
     settings=tour.TourSettings,
     group="tour",
     worlds=None,
     views=(
-        View("memory", "1 Imagine", tour.memory, ("dim",)),
+        View("memory", "1 Build", tour.memory, ("dim",)),
         View("network", "2 Read, edit", tour.network, ("probed", "strength"), shows=tour.applies),
         View("coherent", "3 Detour", tour.coherent, ("detours",)),
-        View("meaning", "4 LLMs", ending.meaning),
+        View("meaning", "4 Language", ending.meaning),
     ),
     former_views={test: {"view": "network", "test": test} for test in ("readable", "used")},
 )

@@ -10,8 +10,9 @@ MENU = {"title": "Othello", "place": 10, "section": "Larger models"}
 LESSON = Lesson(
     path="othello",
     question="Can moves alone teach a network the board?",
-    intro="This transformer learned to predict moves in random 6×6 Othello games, and never saw a "
-    "board or a rule. A probe, a simple classifier, tries to read the board from its activations.",
+    intro="In Othello, a move traps a line of the other player's discs, which then turn over. This "
+    "transformer learned to predict moves in random 6×6 games, and never saw a board or a rule. A "
+    "probe tries to read from inside it which discs are “mine” (the next player's) and “theirs”.",
     settings=OthelloSettings,
     group="othello",
     worlds=None,
@@ -20,11 +21,30 @@ LESSON = Lesson(
     opening={"turn": game.TYPICAL_TURN},
     resets={"turn": "flips", "seed": "flips"},
     views=(
-        View("read", "Read", game.read),
-        View("flip", "Flip a disc", game.flip, controls=("turn", "strength")),
-        View("layers", "By layer", scores.layers, ("probe", "games"), OTHELLO, scores.result),
-        View("scores", "Verdicts", scores.scores, ("strength", "games"), OTHELLO, scores.result),
+        View("read", "Read the board", game.read),
+        View(
+            "flip",
+            "Flip a disc",
+            game.flip,
+            controls=("turn", "strength"),
+            question="Does it play by the board in its head?",
+            intro="We edit the numbers inside the network so that one disc has the other color, "
+            "and leave its list of moves alone. That changes which moves are legal. If it uses its "
+            "board, its predicted moves should change to match. Tap a disc to flip it.",
+        ),
+        View(
+            "scores",
+            "Verdicts",
+            scores.scores,
+            ("strength", "games"),
+            OTHELLO,
+            scores.result,
+            question="Does the Othello network have a world model?",
+            intro="It takes the same three tests as the small networks did. Under the verdicts, "
+            "the disc-flipping edit is counted over many games.",
+        ),
     ),
+    former_views={"layers": {"view": "read"}},
     tries=(exercises.ask_for_colors, exercises.stronger_probe, exercises.push_harder),
     formulas=game.formulas,
     limits="The moves fix the board, but not linearly, since discs flip. So here, unlike in "

@@ -10,23 +10,29 @@ MENU = {"title": "Probe", "place": 6, "section": "The network"}
 LESSON = networks.lesson(
     path="probe",
     question="Does the network know where it is?",
-    intro="A probe is a small classifier that tries to read where the agent is from the network's "
-    "hidden units. A high score looks like proof of a map, until the same probe is tried on things "
-    "that have learned nothing.",
+    intro="The network thinks in a list of numbers, its hidden units. A probe is a simple formula "
+    "that is fitted to read the agent's place from those numbers. A high score counts only if the "
+    "same probe does worse without the trained network.",
     settings=ProbeSettings,
     controls=("model", "probe"),
-    more=("layer", "task", "hidden", "steps", "seed"),
+    more=("baselines", "layer", "task", "hidden", "steps", "seed"),
     views=(
-        View("scores", "Scores", views.scores, controls=("baselines", "model", "probe")),
-        View("walk", "Along a walk", views.along_a_walk, controls=("walk", "model", "probe")),
-        View("training", "In training", views.in_training),
-        View("units", "Single units", views.single_units, controls=("model",)),
+        View("scores", "Read its state", views.scores, controls=("model",)),
+        View(
+            "walk",
+            "Along a walk",
+            views.along_a_walk,
+            controls=("walk", "model"),
+            question="Does it find its place as soon as the moves allow?",
+            intro="The network is not told where a walk begins. Each move rules out some "
+            "places, so a perfect reasoner narrows it down step by step. Press Play, and compare "
+            "that with what the probe reads.",
+        ),
     ),
     former_views={
-        "layers": {"view": "scores"},
+        **{name: {"view": "scores"} for name in ("layers", "map", "training", "units")},
         "strength": {"view": "scores", "probe": "mlp"},
         "moves": {"view": "walk"},
-        "map": {"view": "training"},
     },
     tries=(exercises.judge_counts, exercises.judge_short_training, exercises.judge_strong_probe),
     formulas=views.formulas,

@@ -7,18 +7,20 @@ MENU = {"title": "Published results", "place": 19, "beside": "home"}
 LESSON = Lesson(
     path="published",
     question="Do the published results hold up?",
-    intro="Each value that the sources print is measured again here, on this server. The command "
-    "“wmlab reproduce” does the same, and fails if one is out of tolerance. A tolerance on a "
-    "percentage is in points.",
+    intro="This lab rebuilds experiments that others have published. Each number that they print "
+    "is measured again here, and agrees if it is within the tolerance shown. The command “wmlab "
+    "reproduce” does the same.",
     group="published",
     worlds=None,
     views=(
-        View("coverage", "Rollouts", studies("coverage", "arms")),
-        View("unseen", "Unseen states", studies("unseen")),
-        View("networks", "Networks", studies("networks", "transfer")),
-        View("othello", "Othello", studies("othello")),
+        View("coverage", "The memory", studies("coverage", "arms", "unseen")),
+        View("networks", "The networks", studies("networks", "transfer", "othello")),
     ),
-    former_views={"arms": {"view": "coverage"}},
+    former_views={
+        "arms": {"view": "coverage"},
+        "unseen": {"view": "coverage"},
+        "othello": {"view": "networks"},
+    },
     limits="The tolerances are this lab's own. Most published values are single runs, so agreement "
     "to the digit would be luck. The Coherence page has no row here: its published figures are for "
     "large transformers on the streets of Manhattan.",

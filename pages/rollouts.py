@@ -10,16 +10,24 @@ MENU = {"title": "Rollouts", "place": 3, "section": "The memory"}
 LESSON = Lesson(
     path="rollouts",
     question="How far ahead can a memory be trusted?",
-    intro="A wanderer writes each step into a memory of vectors, which then predicts many steps "
-    "ahead: a rollout. With cleanup, each noisy prediction is snapped to the nearest known cell. "
-    "Raw, the noise is carried along.",
+    intro="A wanderer stores each step that it takes in vectors: long lists of numbers. To look "
+    "ahead, the memory predicts a step, and then the next from that one. This is a rollout. Each "
+    "prediction is a little noisy, and cleanup rounds it to the nearest real cell before going on.",
     settings=RolloutSettings,
     worlds=(*WORLDS, "hanoi", "lock"),
     controls=("dim", "beta", "budget"),
     more=("horizon", "rollouts", "repeats", "seed", "roles", "writes"),
     views=(
         View("decay", "Rollouts", views.decay),
-        View("errors", "Why they go wrong", views.errors),
+        View(
+            "errors",
+            "Why they go wrong",
+            views.errors,
+            question="Why does a rollout go wrong, even with cleanup?",
+            intro="The wanderer may never have made the move that is asked about. Or it did, "
+            "but so much is stored in so few numbers that the memories blur. The bars count each "
+            "rollout's first error, and the boards show where they happen.",
+        ),
     ),
     tries=(
         exercises.judge_sharp_read,

@@ -10,23 +10,21 @@ MENU = {"title": "Inside one step", "place": 12, "beside": "rollouts"}
 LESSON = Lesson(
     path="step",
     question="How can a vector remember where a move leads?",
-    intro="Each cell has a random code, and each move a random key. A cell's map is one vector "
-    "that holds its next cells, each locked with its move's key. Tap a cell, and follow one "
-    "prediction through.",
+    intro="Each cell has a random vector as its code, and each move has one as its key. To store a "
+    "step, the memory locks the next cell's code with the move's key, and adds that to this cell's "
+    "store. Tap a cell, and step through the four stages of one prediction.",
     settings=StepSettings,
     worlds=WORLDS,
     controls=("action", "beta", "dim"),
     more=("budget", "seed", "roles", "writes"),
-    views=(
-        View("stages", "Four stages", views.stages),
-        View("reads", "Fast and iterative", views.reads),
-    ),
+    views=(View("stages", "Four stages", views.stages),),
+    former_views={"reads": {"view": "stages"}},
     tries=(exercises.judge_soft_read, exercises.judge_unwritten),
     quick=True,
     formulas=views.formulas,
     limits="This is one step from an exact code. In a raw rollout the next query is the noisy "
-    "residual, so the read is far blurrier than it is here. The cleanup arm on Rollouts skips the "
-    "blend and takes the cell's own map.",
+    "residual, so the read is far blurrier than it is here. Cleanup on Rollouts skips the "
+    "blend and takes the cell's own store.",
     experiment=STEP,
     result=views.result,
 )

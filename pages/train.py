@@ -10,21 +10,31 @@ MENU = {"title": "Train", "place": 5, "section": "The network"}
 LESSON = networks.lesson(
     path="train",
     question="Can a network learn a world it never sees?",
-    intro="A small network reads an agent's walk as a string of tokens, and learns to predict the "
-    "next one, as a language model does. It is never shown the map, or where the agent is.",
+    intro="An agent walks at random, and a small neural network reads only its moves, one symbol "
+    "or token at a time. It learns to predict the next token, as a language model does. It never "
+    "sees the map, but to stop predicting moves into walls it has to build one.",
     settings=WalkSettings,
     controls=("model", "hidden", "steps"),
     more=("task", "seed"),
     staged=("model", *networks.STAGED),
     views=(
-        View("loss", "Learning", views.loss),
-        View("walk", "Walk it yourself", views.walk, controls=()),
+        View("loss", "The map forms", views.learning),
+        View(
+            "walk",
+            "Walk it yourself",
+            views.walk,
+            controls=(),
+            question="Does it predict the right moves on your walk?",
+            intro="Steer the agent yourself. The network sees only the tokens under the board, "
+            "and says what comes next. A move into a wall should get no chance, once the walk has "
+            "given away where the agent is.",
+        ),
     ),
     tries=(exercises.judge_wall, exercises.judge_floor, exercises.judge_few_units),
     formulas=views.formulas,
-    limits="A loss near the floor shows good predictions, not how they are made; the next pages "
-    "look inside. The floor is exact only because this world is tiny and known. Nobody knows the "
-    "floor of a language, and a result from a few thousand weights need not hold for billions.",
+    limits="A right map on average is not yet a world model: the next pages test it. "
+    "The best possible loss is exact only because this world is tiny and known. Nobody knows that "
+    "of a language, and a result from a few thousand weights need not hold for billions.",
     experiment=TRAIN,
     result=networks.network,
 )

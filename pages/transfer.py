@@ -8,9 +8,9 @@ MENU = {"title": "Transfer", "place": 16, "beside": "report"}
 LESSON = Lesson(
     path="transfer",
     question="Does the model help with a new task?",
-    intro="A network learns to predict walks along a line of states. Then each state gets a label, "
-    "A or B, and the network is fine-tuned on a few labeled walks. If it knows the states, it "
-    "should give one answer to all the walks that end in the same one.",
+    intro="A network is pretrained to predict walks along a line of states. Then each state gets a "
+    "label, A or B, and the network is fine-tuned: trained a little more, on a few labeled walks. "
+    "If it knew the states, it would then label every new walk correctly.",
     settings=TransferSettings,
     group="transfer",
     worlds=None,
@@ -20,9 +20,18 @@ LESSON = Lesson(
     apply_label="Train",
     views=(
         View("task", "One new task", views.one_task),
-        View("scores", "All sixteen", views.scores),
-        View("states", "By number of states", views.by_states, controls=("model", "examples")),
+        View(
+            "scores",
+            "Does it go by the states?",
+            views.scores,
+            question="Do its answers go by the true states?",
+            intro="Take two new walks, over sixteen such tasks. If they end in the same state, "
+            "they should always get the same label. If they end in different states, they should "
+            "get different labels half of the time, since labels are random. In both charts, 1 is "
+            "perfect.",
+        ),
     ),
+    former_views={"states": {"view": "scores"}},
     tries=(exercises.two_states, exercises.longer_line),
     formulas=views.formulas,
     limits="The scores depend on the fine-tuning as well as on the network: with more examples or "

@@ -1,6 +1,6 @@
 import core  # noqa: F401 (first, so that parallel imports cannot deadlock)
 from core.experiments.memory.settings import UnseenSettings
-from core.experiments.memory.unseen import GENERALIZE, KERNEL, ORDER
+from core.experiments.memory.unseen import GENERALIZE, ORDER
 from pages.ui.frame import show
 from pages.ui.lesson import Lesson, View
 from pages.ui.lessons.unseen import exercises, views
@@ -9,9 +9,9 @@ MENU = {"title": "Unseen states", "place": 14, "beside": "rollouts"}
 LESSON = Lesson(
     path="unseen",
     question="Can it predict where it has never been?",
-    intro="A map per cell only remembers. Structured codes are built so that a step changes every "
-    "cell's code in the same way, and then one vector per move, an operator, can be learned "
-    "anywhere and used everywhere.",
+    intro="The memory learns only from the ringed cells, and is asked about moves from all the "
+    "others. Storing steps cell by cell cannot do that. But if cells get structured codes, which a "
+    "step changes in the same way everywhere, one learned rule for each move works anywhere.",
     settings=UnseenSettings,
     group="unseen",
     worlds=("torus-9x9", "open-9x9", "four-rooms"),
@@ -21,9 +21,21 @@ LESSON = Lesson(
     resets={"train_states": "cells"},
     views=(
         View("cells", "Unseen cells", views.cells),
-        View("kernel", "Likeness", views.kernel, ("bandwidth", "dim"), KERNEL, views.kernel_result),
-        View("order", "When order matters", views.order, (), ORDER, views.order_result),
+        View(
+            "order",
+            "When order matters",
+            views.order,
+            (),
+            ORDER,
+            views.order_result,
+            question="Does one rule for each move work when order matters?",
+            intro="Here are two worlds of two rings each. Turn moves along a ring, and flip "
+            "changes rings. In the first, turn then flip ends where flip then turn does. In the "
+            "second it does not, because the lower ring runs backward.",
+            own={"worlds": None, "group": "order"},
+        ),
     ),
+    former_views={"kernel": {"view": "cells"}},
     tries=(exercises.judge_walls, exercises.judge_more_cells, exercises.judge_order),
     quick=True,
     formulas=views.formulas,

@@ -26,7 +26,7 @@ settings.load_profile("quick")
 @pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "browser" in getattr(item, "fixturenames", ()):
+        if {"browser", "real_model"} & set(getattr(item, "fixturenames", ())):
             item.add_marker("slow")
 
 
@@ -78,7 +78,7 @@ class Page:
 
     def run(self):
         self.app.run()
-        assert not self.app.exception, self.app.exception[0].stack_trace
+        assert not self.app.exception, self.app.exception[0].message
         return self
 
     def click(self, key):
@@ -102,7 +102,7 @@ class Page:
         state = states.widgets.add(id=next(p.id for p in sent if p.id.endswith(f"-{key}")))
         state.json_value = json.dumps({"moved": {"stop": stop, "id": time.time()}})
         self.app._run(states)
-        assert not self.app.exception, self.app.exception[0].stack_trace
+        assert not self.app.exception, self.app.exception[0].message
         return self
 
     def unlock(self):

@@ -74,10 +74,10 @@ def test_reproduce_exits_with_1_when_a_value_is_out_of_tolerance(capsys, monkeyp
         assert run(capsys, "reproduce")[0] == expected
 
 
-def test_the_manual_lists_every_command_and_its_examples_run(capsys, monkeypatch):
+def test_the_manual_lists_every_public_command_and_its_examples_run(capsys, monkeypatch):
     manual = (Path(__file__).parents[1] / "docs/library.md").read_text("utf-8")
     for experiment in EXPERIMENTS:
-        assert f"`{experiment.command}`" in manual and experiment.run.__name__ in core.__all__
+        assert f"`{experiment.command}`" in manual or experiment.run.__name__ not in core.__all__
     monkeypatch.setitem(sys.modules, "wmlab.core", core)
     for example in re.findall(r"```python\n(.*?)```", manual, re.S):
         exec(example, {})

@@ -119,6 +119,10 @@ def _map_tests(
     told_apart: list[Floats] = [np.zeros((3, 0))]
     with suppress(SpentError):
         for alike, pairs in rounds:
+            if hasattr(model, "after"):  # a pair with a blank answer says nothing
+                logits = model.after(np.vstack(list(pairs.inputs)))
+                if not len(pairs := pairs[~np.isnan(logits[:, 0]).reshape(2, -1).any(axis=0)]):
+                    continue
             if alike:
                 compressed.append(np.isinf(first_rejections(model, world, pairs, rng)) * 1.0)
             else:

@@ -13,6 +13,8 @@ A model *accepts* a suffix if it gives every token of it a probability above a t
 *boundary* between two prefixes is the suffixes that are legal after both, up to a last token that
 is legal only after the first. *Recall* is the share of those that the model accepts after the first
 alone. *Precision* is the share of the model's own boundary that is legal after the first alone.
+
+A chat model may leave a question blank, which is a chance of NaN. A suffix counts up to there.
 """
 
 from collections.abc import Callable, Iterable
@@ -58,7 +60,7 @@ class Pairs:
     def __len__(self) -> int:
         return self.states.shape[1]
 
-    def __getitem__(self, some: slice) -> "Pairs":
+    def __getitem__(self, some: slice | Bools) -> "Pairs":
         return Pairs(self.inputs[:, some], self.states[:, some], self.room)
 
 
@@ -103,9 +105,9 @@ def boundary_scores(
 ) -> Floats:
     """(3, N): each pair's scores, in the order of `Distinction`. NaN leaves one out."""
 
-    def share(pair: Ints, right: Bools) -> Floats:
-        sizes = np.bincount(pair, minlength=len(pairs))
-        return np.bincount(pair[right], minlength=len(pairs)) / np.where(sizes, sizes, np.nan)
+    def share(pair: Ints, right: Floats | Bools) -> Floats:
+        sizes = np.bincount(pair[~np.isnan(right)], minlength=len(pairs))
+        return np.bincount(pair[right == 1], minlength=len(pairs)) / np.where(sizes, sizes, np.nan)
 
     pair, suffixes = sample_boundary(model, world, pairs, rng)
     first, second = (_is_legal(world, states[pair], suffixes) for states in pairs.states)
@@ -118,8 +120,8 @@ def boundary_scores(
         kept = order[place < world.most_recalled]
         pair, suffixes = pair[kept], suffixes[kept]
     accepted = accepts(model, world, pairs.inputs[0], pair, suffixes)
-    apart = accepted.copy()
-    apart[accepted] = ~accepts(model, world, pairs.inputs[1], pair[accepted], suffixes[accepted])
+    apart, on = accepted.copy(), accepted == 1
+    apart[on] = 1 - accepts(model, world, pairs.inputs[1], pair[on], suffixes[on])
     return np.stack([precision, share(pair, apart), share(pair, accepted)])
 
 
@@ -161,8 +163,9 @@ def sample_boundary(
         first, second = np.split(reading.chances, 2)
         likely = (first > world.threshold) | (first == first.max(axis=1, keepdims=True))
         suffixes[live, place] = token = draw(first * likely, rng.random(len(live)))
-        rejected[live] = second[np.arange(len(live)), token] <= world.threshold
-        on = ~rejected[live] & (token != world.end)
+        heard = ~np.isnan(first[:, 0] + second[:, 0])
+        rejected[live] = heard & (second[np.arange(len(live)), token] <= world.threshold)
+        on = heard & ~rejected[live] & (token != world.end)
         if not on.any() or place == pairs.room - 1:
             break
         live = live[on]
@@ -171,13 +174,14 @@ def sample_boundary(
     return distinct[:, 0], distinct[:, 1:]
 
 
-def accepts(model: Model, world: Automaton, inputs: Ints, owner: Ints, suffixes: Ints) -> Bools:
-    """(M,): whether the model accepts each suffix after the row of `inputs` that `owner` names."""
-    accepted, live = np.ones(len(owner), bool), np.arange(len(owner))
+def accepts(model: Model, world: Automaton, inputs: Ints, owner: Ints, suffixes: Ints) -> Floats:
+    """(M,): 1 where the model accepts a suffix after the row of `inputs` that `owner` names."""
+    accepted, live = np.ones(len(owner)), np.arange(len(owner))
     reading = _Reading(model, world, inputs, owner)
     for tokens, later in zip(suffixes.T, [*suffixes.T[1:], np.full(len(owner), NONE)], strict=True):
-        accepted[live] = reading.chances[np.arange(len(live)), tokens[live]] > world.threshold
-        on = accepted[live] & (later[live] != NONE)
+        chance = reading.chances[np.arange(len(live)), tokens[live]]
+        accepted[live] = np.heaviside(chance - world.threshold, 0)
+        on = (accepted[live] == 1) & (later[live] != NONE)
         if not len(live := live[on]):
             break
         reading.go_on(on, tokens[live])

@@ -60,3 +60,18 @@ def observe(model: Model, task: Task, walks: Sequences, width: int = 0) -> Obser
     beliefs = None if known.beliefs is None else known.beliefs[walk, read]
     truth, labels = known.predictions[walk, read], task.labels(states)
     return Observed(walks.tokens, walk, read, states, labels, beliefs, truth, answers, layers)
+
+
+def observe_by_asking(model: Any, task: Task, walks: Sequences) -> Observed:
+    """One read of each walk, for a model that is paid by the question. It may leave some blank."""
+    walk, inputs = np.arange(len(walks)), task.inputs(walks.tokens)
+    read = np.random.default_rng(0).integers(task.n_reads, size=len(walks))
+    ends = task.reads.start + task.stride * read + 1
+    answers = softmax(model.after([row[:end] for row, end in zip(inputs, ends, strict=True)]))
+    heard = ~np.isnan(answers[:, 0])
+    walk, read, known = walk[heard], read[heard], task.follow(walks.tokens)
+    states, truth = walks.states[walk, read], known.predictions[walk, read]
+    nothing = np.empty((0, len(walk), 0))
+    return Observed(
+        walks.tokens, walk, read, states, task.labels(states), None, truth, answers[heard], nothing
+    )

@@ -79,9 +79,9 @@ def readable(
 
     scores, measure = {"accuracy": right}, "belief_r2" if scoring.by_belief else "accuracy"
     if scoring.beliefs is not None and fitting.beliefs is not None:
-        beliefs = {name: _read_beliefs(name, fitting, scoring, known) for name in fitting.features}
+        beliefs = {name: read_beliefs(name, fitting, scoring, known) for name in fitting.features}
         beliefs |= {"majority": fitting.beliefs.mean(axis=0), "ceiling": scoring.beliefs}
-        scores["belief_r2"] = {name: _r_squared(read, scoring) for name, read in beliefs.items()}
+        scores["belief_r2"] = {name: r_squared(read, scoring) for name, read in beliefs.items()}
     layers = [layer + 1 for layer in readers["model"].layers]
     choices = {"layer": layers[-1], "layers": layers, "penalty": readers["model"].penalty}
     found = readable_verdict(scores, measure, choices)
@@ -96,11 +96,11 @@ def readable(
     right["nonlinear"] = accuracy(probe.predict(unseen))
     if scoring.by_belief:
         read = probe.probabilities(unseen)[..., 0] @ np.eye(scoring.beliefs.shape[1])[kinds]
-        scores[measure]["nonlinear"] = _r_squared(read, scoring)
+        scores[measure]["nonlinear"] = r_squared(read, scoring)
     return readable_verdict(scores, measure, choices)
 
 
-def _read_beliefs(name: str, fitting: Examples, scoring: Examples, labels: Ints) -> Floats:
+def read_beliefs(name: str, fitting: Examples, scoring: Examples, labels: Ints) -> Floats:
     """(N, S): a linear map from all the layers of one source to the Bayes filter's belief."""
     view = units_of(fitting.features[name], labels, labels.max() + 1)
     known = view(fitting.features[name])
@@ -109,7 +109,7 @@ def _read_beliefs(name: str, fitting: Examples, scoring: Examples, labels: Ints)
     return (view(scoring.features[name]) / spread) @ weights + bias
 
 
-def _r_squared(read: Floats, scoring: Examples) -> Estimate:
+def r_squared(read: Floats, scoring: Examples) -> Estimate:
     """The share of the beliefs' variance that was `read`: 1 if exact, and 0 for their mean."""
     variance = max(scoring.beliefs.var(axis=0, dtype=float).sum(), 1e-12)
     return by_group(1 - np.square(read - scoring.beliefs).sum(axis=1) / variance, scoring.walk)

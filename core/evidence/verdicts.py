@@ -172,7 +172,12 @@ def used_verdict(
         )
         return Finding(verdict, f"{facts} {why}", scores, choices or {}, marks)
 
-    if lasts(now, later):
+    if later and lasts(now, later):  # which has marks of its own
+        if leaves(now, LASTS) == "yes":
+            marks["distance"] = LASTS * control(now).value
+        else:
+            marks["distance_later"] = WORKS * control(later).value
+            del marks["distance"]
         return finding("yes", "It lasts: later predictions, which were not edited, follow it too.")
     if leaves(scores.get("distance_answer_free"), WORKS) == "yes":
         return finding("yes", "It still steers with the answer taken out, so it changed a state.")

@@ -84,6 +84,6 @@ def score_bars(result: ChessScores) -> Chart:
     for name, test in tests.items():
         own, blind = test(), test(blind=True)
         items.append(bar(name, "network", own.mean, own.interval, gap=True))
-        items.append(bar(f"{name}, blind", "baseline", blind.mean, blind.interval))
+        items.append(bar(f"{name}, board ignored", "baseline", blind.mean, blind.interval))
     rules = [bar("The rules", "ceiling", 1)]
     return bars("Does it go by the board?", items, share_axis("Share of moves"), rules)

@@ -1,4 +1,4 @@
-"""Detours, compression and distinction, each beside the true map's own score."""
+"""Detours, compression and distinction, each beside a perfect learner's score."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from ..experiments.coherence.settings import RATES, TELLING_RATE
 from .charts import Bar, Chart, Line, axis, bar, bars, line, lines, share_axis
 from .notebook import figure_of
 
-TRUE_MAP, NO_MAP = "True map", "No map"
+TRUE_MAP, NO_MAP = "Perfect learner", "No map"
 TESTS = {  # name, and what it asks
     "detours": (f"{TELLING_RATE:.0%} detours", "trips that arrive"),
     "compression": ("Compression", "same state, same answers"),
@@ -39,6 +39,10 @@ CURVES = {  # title: each curve's measure, name and concept
 }
 
 
+def taught(result: CoherenceResult) -> str:
+    return "Saw straying routes" if result.coverage else "Saw shortest paths"
+
+
 def concept_of(result: CoherenceResult) -> str:
     return "broad" if result.coverage else "narrow"
 
@@ -59,9 +63,13 @@ def detour_chart(results: Sequence[CoherenceResult], height: int = 290) -> Chart
     for result in results:
         valid = [result.scores.valid(rate) for rate in RATES]
         band = list(zip(*(found.interval or (None, None) for found in valid), strict=True))
-        series.append(line(result.name, concept_of(result), RATES, [v.mean for v in valid], band))
-    x = axis("Moves replaced by a detour", 0, RATES[-1], percent=True)
-    return lines("Off their own routes", series, x, share_axis("Trips that arrive"), height)
+        series.append(
+            line(taught(result), concept_of(result), RATES, [v.mean for v in valid], band)
+        )
+    x = axis("Detours: the share of moves forced into a wrong turn", 0, RATES[-1], percent=True)
+    return lines(
+        "Do they still reach the destination?", series, x, share_axis("Trips that arrive"), height
+    )
 
 
 def verdict_chart(result: CoherenceResult) -> Chart:
@@ -70,12 +78,12 @@ def verdict_chart(result: CoherenceResult) -> Chart:
     items = [_bar("Legal next move", concept, scores, "next_token")]
     for test, (name, _) in TESTS.items():
         items.append(_bar(name, concept, scores, test, gap=test == "detours"))
-    return bars(f"{result.name}, tested", items, share_axis("Outline: the true map"))
+    return bars(f"{result.name}, tested", items, share_axis("Outline: a perfect learner"))
 
 
 def scorecards(results: Sequence[CoherenceResult], known: Mapping[str, Scores]) -> list[Chart]:
     """One chart for each test: the networks, and the navigators whose map is known."""
-    models = [(result.name, concept_of(result), result.scores) for result in results]
+    models = [(taught(result), concept_of(result), result.scores) for result in results]
     models += [(*REFERENCES[name], scores) for name, scores in known.items()]
     return [
         bars(

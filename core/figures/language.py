@@ -21,14 +21,14 @@ CONTINENTS = ("Africa", "Asia", "Europe", "North America", "South America", "Oce
 SOURCE_LOOKS = {
     "model": ("The model", "network"),
     "spelling": ("Spelling", "counts"),
-    "embeddings": ("Embeddings", "baseline"),
+    "embeddings": ("Tokens alone", "baseline"),
     "untrained": ("Untrained model", "untrained"),
 }
 EDIT_LOOKS = {
     "none": ("No edit", "baseline"),
     "random": ("Random", "random"),
     "probe": ("Probe's direction", "probe"),
-    "map_direction": ("Map direction", "network"),
+    "map_direction": ("Along the map", "network"),
     "mean_difference": ("Mean difference", "mean_difference"),
 }
 R2_AXIS = axis("R²: 0 is no map, 1 a perfect one", 0, 1)
@@ -158,18 +158,11 @@ def move_map(steering: Steering, moved: MovedCity, after: Floats, target: int) -
 
 
 def answer_bars(steering: Steering, moved: MovedCity, after: Floats, target: int) -> Chart:
-    """What the model says of one city, and how likely it finds the target."""
+    """How likely the model finds the target, after each edit of one city."""
     answers = dict(zip(EDIT_LOOKS, (moved.before, *after), strict=True))
-    items = [
-        bar(
-            f"{name}: “{steering.countries[answers[edit].argmax()]}”",
-            concept,
-            answers[edit][target],
-        )
-        for edit, (name, concept) in EDIT_LOOKS.items()
-    ]
-    title = f"“The city of {moved.name} is in the country of…”"
-    return bars(title, items, share_axis(f"Probability of {steering.countries[target]}"))
+    items = [bar(*look, answers[edit][target]) for edit, look in EDIT_LOOKS.items()]
+    title = f"Does it now put {moved.name} in {steering.countries[target]}?"
+    return bars(title, items, share_axis("Chance that it says so"))
 
 
 @figure_of(CityEdits)
@@ -185,6 +178,8 @@ def edit_bars(result: CityEdits, size: int | None = None) -> Chart:
 
 
 @figure_of(NextTokens)
-def token_bars(result: NextTokens) -> Chart:
-    items = [bar(repr(token), "network", probability) for token, probability in result.top]
-    return bars("The likeliest next tokens", items, share_axis("Probability"))
+def token_bars(result: NextTokens, most: int | None = None) -> Chart:
+    items = [
+        bar(token.strip() or repr(token), "network", chance) for token, chance in result.top[:most]
+    ]
+    return bars("What it expects next", items, share_axis("Probability"))

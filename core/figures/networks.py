@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from ..arrays import Floats
-from ..evidence.verdicts import WORKS, control
-from ..experiments.networks.edit_result import ARMS, EditResult
-from ..experiments.networks.probe_pictures import Plane
+from ..evidence.verdicts import LASTS, WORKS, control
+from ..experiments.networks.cups import Tracking
+from ..experiments.networks.edit_result import ARMS, DIRECTIONS, EditResult
 from ..experiments.networks.probing import FEATURES, ProbeResult, ProbeScore
 from ..experiments.networks.training import LossCurve, TrainingRun
 from .charts import Bar, Chart, axis, bar, bars, dots, line, lines, links, scatter, share_axis
@@ -15,18 +15,12 @@ from .notebook import figure_of
 
 FEATURE_LOOKS = {
     "untrained": ("Untrained", "untrained"),
-    "counts": ("Counts", "counts"),
+    "counts": ("Token counts", "counts"),
     "trained": ("Trained", "network"),
 }
-ARM_LOOKS = {
-    "none": ("None", "baseline"),
-    "random": ("Random", "random"),
-    "probe": ("Probe", "probe"),
-    "mean_difference": ("Mean diff.", "mean_difference"),
-    "patch": ("Patch", "patch"),
-}
-ACCURACY, BEST = share_axis("Read correctly"), "Best possible"
-MISPLACED, LATER = "Probability misplaced", axis("Moves after the edit")
+ARM_CONCEPTS = {name: name for name in ARMS} | {"none": "baseline"}
+ACCURACY, BEST = share_axis("How often the probe is right"), "Best possible"
+ERROR = "Error for the place it was told (less is better)"
 
 
 def loss_chart(curve: LossCurve, steps: int | None = None, title: str = "") -> Chart:
@@ -34,18 +28,18 @@ def loss_chart(curve: LossCurve, steps: int | None = None, title: str = "") -> C
     ends = [0, steps or curve.steps[-1]]
     series = [
         line("Blind guess", "baseline", ends, [curve.blind] * 2),
-        line("Floor", "ceiling", ends, [curve.floor] * 2),
+        line(BEST, "ceiling", ends, [curve.floor] * 2),
         line("Network", "network", curve.steps, curve.losses),
     ]
     room = max(curve.blind - curve.floor, 0.01)
     top = max(curve.blind + room / 4, *curve.losses)
-    y = axis("Loss (nats per token)", max(curve.floor - 0.12 * room, 0), top)
+    y = axis("Loss: its surprise at each token, in nats", max(curve.floor - 0.12 * room, 0), top)
     return lines(title, series, axis("Training steps", 0, ends[1]), y, height=330)
 
 
 @figure_of(TrainingRun)
 def training_chart(trained: TrainingRun) -> Chart:
-    return loss_chart(trained.curve, title="Surprise at the next token")
+    return loss_chart(trained.curve, title="How well it predicts (lower is better)")
 
 
 def token_chart(
@@ -55,7 +49,7 @@ def token_chart(
         bar(token, concept, chance, truth=true)
         for token, chance, true in zip(tokens, chances, truth, strict=True)
     ]
-    return bars(title, items, share_axis("Chance, with the truth outlined"))
+    return bars(title, items, share_axis("Its chances; the true ones are outlined"))
 
 
 def _score_bar(name: str, features: str, score: ProbeScore, gap: bool = False) -> Bar:
@@ -66,7 +60,7 @@ def _score_bar(name: str, features: str, score: ProbeScore, gap: bool = False) -
 def _under_ceiling(title: str, items: list[Bar], result: ProbeResult) -> Chart:
     marks = [bar(BEST, "ceiling", result.readings["ceiling"].accuracy)]
     if "accuracy" in result.finding.marks:
-        marks.append(bar("Pass mark", "chosen", result.finding.marks["accuracy"]))
+        marks.append(bar("Pass: over", "chosen", result.finding.marks["accuracy"]))
     return bars(title, items, ACCURACY, marks)
 
 
@@ -88,40 +82,39 @@ def layer_chart(result: ProbeResult) -> Chart:
     return _under_ceiling("Layer by layer", items, result)
 
 
-def by_move_charts(result: ProbeResult) -> tuple[Chart, Chart]:
-    """The probe's accuracy along a walk, and its distance from the posterior."""
-    moves, read, x = result.trained.task.move_numbers, result.readings, axis("Moves made")
-    accuracy = [line("Best", "ceiling", moves, read["ceiling"].by_move)]
-    accuracy += [line(*look, moves, read[name].by_move) for name, look in FEATURE_LOOKS.items()]
-    distance = [line(*look, moves, read[name].distance) for name, look in FEATURE_LOOKS.items()]
-    return (
-        lines("The probe's best guess, over all walks", accuracy, x, ACCURACY),
-        lines("Its whole belief", distance, x, share_axis("Distance from the posterior")),
-    )
+def by_move_chart(result: ProbeResult) -> Chart:
+    moves, read = result.trained.task.move_numbers, result.readings
+    series = [line(BEST, "ceiling", moves, read["ceiling"].by_move)]
+    series += [line(*look, moves, read[name].by_move) for name, look in FEATURE_LOOKS.items()]
+    return lines("Over all walks", series, axis("Moves made"), ACCURACY)
 
 
-def checkpoint_chart(result: ProbeResult, by_step: Mapping[int, ProbeScore]) -> Chart:
-    places, read = np.arange(len(by_step)), result.readings
-    band = np.transpose([score.interval for score in by_step.values()])
-    series = [
-        line("Best", "ceiling", places, [read["ceiling"].accuracy] * len(places)),
-        line("Counts", "counts", places, [read["counts"].accuracy] * len(places)),
-        line("Network", "network", places, [score.accuracy for score in by_step.values()], band),
+def belief_cloud(title: str, beliefs: Floats, true: Floats, states: Sequence[str]) -> Chart:
+    """Each of `beliefs` (N, S) is a mixture of the corners, and has the color of its `true` one."""
+    angles = np.pi / 2 + 2 * np.pi * np.arange(len(states)) / len(states)
+    corners = np.column_stack([np.cos(angles), np.sin(angles)])
+    frame = np.array([corners.min(axis=0) - 0.25, corners.max(axis=0) + 0.2])  # which holds still
+    points, places = (beliefs @ corners).clip(*frame).round(3), (true @ corners + 1) / 2
+    names = dots("", "place", corners, [f"sure of {state}" for state in states], printed=True)
+    unseen = {"marker": {"opacity": 0}, "hoverinfo": "skip"}
+    sides = np.where(corners[:, 1] < 0, "bottom center", "top center").tolist()
+    groups = [
+        links("", "baseline", np.stack([corners, np.roll(corners, 1, axis=0)], axis=1)),
+        dots("", "network", points, places=(1.6 * places - 0.3).clip(0, 1), size=3),
+        names | unseen | {"textposition": sides, "cliponaxis": False},
+        dots("", "place", frame) | unseen,
     ]
-    x = axis("Training steps (uneven spacing)", names=[f"{step:,}" for step in by_step])
-    return lines("A new probe at each checkpoint", series, x, ACCURACY)
+    return scatter(title, groups, height=260)
 
 
-def plane_charts(title: str, plane: Plane, places: Floats) -> list[Chart]:
-    """One for each checkpoint. Rows count downward, and a chart's y upward."""
-    return [
-        scatter(
-            title,
-            [dots("", "network", points, places=places, size=5), links("", "truth", ends)],
-            height=300,
-        )
-        for points, ends in zip(plane.points * [1, -1], plane.links * [1, -1], strict=True)
-    ]
+def tracking_chart(tracked: Mapping[tuple[str, str], Tracking]) -> Chart:
+    """`tracked` is by name and concept."""
+    most = min(len(each.right) for each in tracked.values())
+    series = [line("Guessing", "baseline", [0, most - 1], [1 / 3] * 2)]
+    for look, each in tracked.items():
+        band = (each.right + np.outer([-1.96, 1.96], each.error)).clip(0, 1)[:, :most]
+        series.append(line(*look, range(most), each.right[:most], band))
+    return lines("Over many shuffles", series, axis("Swaps"), share_axis("Ball found"), 250)
 
 
 def edit_chart(done: EditResult) -> Chart:
@@ -130,34 +123,23 @@ def edit_chart(done: EditResult) -> Chart:
     items = []
     for name, arm in done.arms.items():
         off = arm.over(step)
-        items.append(bar(ARMS[name], ARM_LOOKS[name][1], off.mean, off.interval, name == "probe"))
+        items.append(bar(ARMS[name], ARM_CONCEPTS[name], off.mean, off.interval, name == "probe"))
     when = ("", ", one move later")[step] if step < 2 else f", {step} moves later"
-    x = share_axis(f"{MISPLACED} (less is better)")
-    mark = bar("Pass mark", "chosen", WORKS * control(done.scores("probe")["distance"]).value)
-    return bars(f"How far from the truth over there{when}?", items, x, [mark])
+    x = share_axis(ERROR)
+    share = LASTS if any(done.lasts(arm) for arm in DIRECTIONS) else WORKS
+    mark = bar("Pass: under", "chosen", share * control(done.scores("probe")["distance"]).value)
+    return bars(f"Every kind of edit, over {done.cases} walks{when}", items, x, [mark])
 
 
-def roll_chart(
-    done: EditResult, title: str = "Does the edit hold?", top: float | None = None
-) -> Chart:
+def roll_chart(done: EditResult) -> Chart:
     steps, series = np.arange(len(done.truth)), []
     for name, arm in done.arms.items():
         band = np.transpose([arm.over(step).interval or (None, None) for step in steps.tolist()])
-        series.append(line(*ARM_LOOKS[name], steps, arm.distance, band))
-    y = axis(MISPLACED, 0, top or roll_top(done), percent=True)
-    return lines(title, series, LATER, y, height=330)
-
-
-def roll_top(*results: EditResult) -> float:
-    """One of two heights, so that the axis holds still while the strength changes."""
-    return 0.75 if all(a.distance.max() < 0.75 for r in results for a in r.arms.values()) else 1
-
-
-def strangeness_chart(done: EditResult) -> Chart:
-    steps = np.arange(len(done.truth))
-    series = [line(*ARM_LOOKS[name], steps, arm.strangeness) for name, arm in done.arms.items()]
-    y = axis("Distance to the nearest usual state", 0)
-    return lines("Has the network been here before?", series, LATER, y, height=330)
+        series.append(line(ARMS[name], ARM_CONCEPTS[name], steps, arm.distance, band))
+    # One of two heights, so that the axis holds still while the strength changes.
+    top = 0.75 if all(arm.distance.max() < 0.75 for arm in done.arms.values()) else 1
+    y = axis(ERROR, 0, top, percent=True)
+    return lines("Error as the walk goes on", series, axis("Moves after the edit"), y, height=330)
 
 
 @figure_of(EditResult)

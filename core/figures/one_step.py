@@ -10,20 +10,20 @@ from .notebook import figure_of
 
 SHOWN = 48  # numbers of each vector
 VECTOR_NAMES = {
-    "code": ("This cell's code", "the query"),
+    "code": ("This cell's code", "random"),
     "role": ("The move's key", "random"),
     "next_code": ("The next cell's code", "random"),
-    "binding": ("Their binding", "key ⊛ code"),
-    "map": ("This cell's map", "the sum of its bindings"),
-    "blend": ("The blend that is read", "all maps, weighted"),
-    "residual": ("The residual", "blend, key unbound"),
-    "cleaned": ("The cleaned-up code", "nearest to the residual"),
+    "binding": ("The two, locked", "their binding"),
+    "map": ("This cell's store", "all its locked steps, added up"),
+    "blend": ("What is looked up", "mostly this cell's store"),
+    "residual": ("What is unlocked", "the next cell's code, plus noise"),
+    "cleaned": ("The cleaned-up code", "the most similar real one"),
 }
 READ_LOOKS = {
-    "true": ("True", "baseline"),
-    "experienced": ("Written", "visits"),
-    "softmax": ("Softmax read", "raw"),
-    "calibrated": ("Calibrated read", "cleanup"),
+    "true": ("The true chances", "baseline"),
+    "experienced": ("What the wanderer saw", "visits"),
+    "softmax": ("The usual read", "raw"),
+    "calibrated": ("The calibrated read", "cleanup"),
 }
 
 

@@ -14,7 +14,7 @@ from .notebook import figure_of
 CONCEPTS = {"trained": "network", "moves": "counts", "untrained": "untrained"}
 EDIT_LOOKS = {
     "before": ("No edit", "baseline"),
-    "after": ("Probe edit", "probe"),
+    "after": ("Disc flipped inside", "probe"),
     "random": ("Random edit", "random"),
 }
 
@@ -34,7 +34,9 @@ def turned_chart(scored: OthelloResult, settings: OthelloSettings) -> Chart:
             name = f"{discs.title()}: {SOURCES[source].removesuffix(' network').lower()}"
             score = found[source]
             items.append(bar(name, concept, score.mean, score.interval, gap=source == "trained"))
-    return bars("Discs read right", items, share_axis(f"Over {count(scored.games, 'fresh game')}"))
+    return bars(
+        "Discs read correctly", items, share_axis(f"Over {count(scored.games, 'fresh game')}")
+    )
 
 
 def layer_chart(scored: OthelloResult, coordinates: str, kind: str) -> Chart:

@@ -21,9 +21,9 @@ def arrivals_chart(scored: PlanResult, replanning: bool = False) -> Chart:
         scores = scored.scores[name]
         items.append(seeds_bar(label, concept, scores["arrived"], gap=replanning))
         if replanning:
-            items.append(seeds_bar(f"{label}, replanning", concept, scores["arrived_replanning"]))
-    one_step = bar("Single steps correct", "ceiling", scored.one_step.mean())
-    return bars("On random trips", items, share_axis("Trips that arrive"), [one_step])
+            items.append(seeds_bar(f"{label}, plans again", concept, scores["arrived_replanning"]))
+    one_step = bar("Single moves correct", "ceiling", scored.one_step.mean())
+    return bars("Each planner, on many trips", items, share_axis("Trips that arrive"), [one_step])
 
 
 def false_moves_chart(scored: PlanResult, planner: str) -> Chart:

@@ -1,7 +1,7 @@
 """The report: a chart for each test, with its controls and its pass mark."""
 
 from ..evidence.estimates import Estimate
-from ..evidence.verdicts import Finding
+from ..evidence.verdicts import Finding, lasts
 from ..experiments.report.comparison import Comparison, History
 from ..experiments.report.examine import TESTS, Report
 from .charts import Bar, Chart, axis, bar, bars, line, lines, share_axis
@@ -27,8 +27,8 @@ MEASURES = {  # by test, in the order shown: the name of the model's bar
     "used": {
         "distance": "Edit, at once",
         "distance_later": "Edit, later",
-        "distance_answer_free": "Edit less answer",
-        "missed": "Edit, legal missed",
+        "distance_answer_free": "Edit, answer removed",
+        "missed": "Edit, legal moves missed",
     },
     "coherent": {"compression": "Compression", "precision": "Precision", "recall": "Recall"},
 }
@@ -36,7 +36,9 @@ NEXT_TOKEN = {"top_legal": "Top is legal", "exactly_legal": "Only legal"}
 AXES = {
     "belief_r2": axis("How much of the belief is read (R²)", None, 1),
     "accuracy": share_axis("States read right"),
-    "distance": share_axis("Error after the edit (less is better)"),
+    **dict.fromkeys(
+        ("distance", "distance_later"), share_axis("Error after the edit (less is better)")
+    ),
 }
 
 
@@ -47,20 +49,38 @@ def report_charts(report: Report) -> list[Chart]:
     return charts or [bars("No test could be run", [], share_axis("Score"))]
 
 
-def finding_chart(report: Report, test: str) -> Chart | None:
+def finding_chart(report: Report, test: str, brief: bool = False) -> Chart | None:
     finding = report.findings[test]
-    if not (measures := _measures(finding, test)):
+    if not _measures(finding, test):
         return None
-    items = []
+    return scores_chart(finding, test, f"{test.title()}: {finding.verdict}", brief)
+
+
+def scores_chart(finding: Finding, test: str, title: str, brief: bool = False) -> Chart:
+    """A `brief` one has only the strongest control beside a score, and coherence only its marks."""
+    measures, items = _measures(finding, test), []
+    if (
+        brief
+        and test == "used"
+        and lasts(finding.scores["distance"], finding.scores.get("distance_later"))
+    ):
+        measures = {m: measures[m] for m in ("distance", "distance_later") if m in measures}
     for measure, own in measures.items():
         row, mark = finding.scores[measure], _pass_mark(finding, measure)
         items.append(_bar(own, "network", row["model"], mark, gap=True))
-        items += [_bar(*LOOKS[name], row[name]) for name in list(LOOKS)[1:] if name in row]
+        others = _rivals(row, test)[:1] if brief else [n for n in list(LOOKS)[1:] if n in row]
+        items += [] if brief and test == "coherent" else [_bar(*LOOKS[n], row[n]) for n in others]
     first = next(iter(measures))
     best = finding.scores[first].get("ceiling") if test == "readable" else None
     marks = [bar("Best possible", "ceiling", best.mean)] if best else []
-    title = f"{test.title()}: {finding.verdict}"
     return bars(title, items, AXES.get(first, share_axis("Score")), marks)
+
+
+def _rivals(row: dict[str, Estimate], test: str) -> list[str]:
+    """The baselines or controls that have a score, strongest first."""
+    names = row.keys() - {"model", "answer", "nonlinear"}
+    scored = [name for name in LOOKS if name in names and row[name].mean is not None]
+    return sorted(scored, key=lambda name: row[name].value, reverse=test != "used")
 
 
 def _measures(finding: Finding, test: str) -> dict[str, str]:
@@ -70,14 +90,22 @@ def _measures(finding: Finding, test: str) -> dict[str, str]:
 
 
 def _pass_mark(finding: Finding, measure: str) -> Bar | None:
-    return bar("Pass mark", "chosen", finding.marks[measure]) if measure in finding.marks else None
+    name = "Pass: under" if measure in MEASURES["used"] else "Pass: over"
+    return bar(name, "chosen", finding.marks[measure]) if measure in finding.marks else None
 
 
 def _bar(
     name: str, concept: str, score: Estimate, mark: Bar | None = None, gap: bool = False
 ) -> Bar:
     interval = score.interval if score.value >= 0 else None  # an R² may be below 0
-    return bar(name, concept, score.mean, interval, gap, mark=mark)
+    return bar(
+        name,
+        concept,
+        None if score.mean is None else round(score.mean, 3) + 0.0,
+        interval,
+        gap,
+        mark=mark,
+    )
 
 
 @figure_of(Comparison)
@@ -91,12 +119,11 @@ def comparison_charts(compared: Comparison) -> list[Chart]:
                 if measure not in (finding := report.findings[test]).marks:
                     continue
                 row, mark = finding.scores[measure], _pass_mark(finding, measure)
-                others = [
-                    each for each in LOOKS if each in row.keys() - {"model", "answer", "nonlinear"}
-                ]
-                rival = (min if test == "used" else max)(others, key=lambda each: row[each].value)
                 own = _bar(f"{name}: {finding.verdict}", "network", row["model"], mark, gap=True)
-                items += [own, _bar(*LOOKS[rival], row[rival])]
+                items += [
+                    own,
+                    *(_bar(*LOOKS[rival], row[rival]) for rival in _rivals(row, test)[:1]),
+                ]
             title = test.title() if test == "readable" else f"{test.title()}: {label.lower()}"
             x = AXES.get("distance" if test == "used" else measure, share_axis("Score"))
             charts += [bars(title, items, x)] if items else []
@@ -108,7 +135,7 @@ def history_chart(history: History, last_step: int | None = None) -> Chart:
     """Each line is a score for which 100% is best. Step 0 has no place on a logarithmic axis."""
     series = []
     for name, concept, test, measure in (
-        ("Top is legal", "baseline", "coherent", "top_legal"),
+        ("Top move is legal", "baseline", "coherent", "top_legal"),
         ("Probe", "probe", "readable", "accuracy"),
         ("Edit", "mean_difference", "used", "closed"),
         ("Recall", "recall", "coherent", "recall"),

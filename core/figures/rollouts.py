@@ -10,20 +10,20 @@ from .notebook import figure_of
 
 ARM_LOOKS = {
     "best_possible": ("Best possible", "ceiling"),
-    "stay_put": ("Stay put", "baseline"),
-    "raw": ("Raw", "raw"),
-    "cleanup": ("Cleanup", "cleanup"),
+    "stay_put": ("No model", "baseline"),
+    "raw": ("No cleanup", "raw"),
+    "cleanup": ("With cleanup", "cleanup"),
 }
 CAUSE_LOOKS = {
-    "never_written": ("Never written", "unwritten"),
-    "interference": ("Interference", "interference"),
+    "never_written": ("Move never stored", "unwritten"),
+    "interference": ("Memories blurred", "interference"),
     "chance": ("Chance", "chance"),
 }
 AXIS_LABELS = {"beta": "Sharpness β", "dim": "Dimensions D", "budget": "Wandering budget"}
 COMPARED_LOOKS = {
     "a": ("A", "probe"),
     "b": ("B", "unwritten"),
-    "gaussian_count": ("As written", "cleanup"),
+    "gaussian_count": ("Unchanged", "cleanup"),
     "unitary_count": ("Unitary keys", "counts"),
     "gaussian_once": ("Write once", "unwritten"),
     "unitary_once": ("Both", "probe"),
@@ -52,7 +52,7 @@ def arm_line(scored: RolloutResult, arm: str, *look: str, dash: str | None = Non
 @figure_of(RolloutResult)
 def decay_chart(scored: RolloutResult, title: str = "Accuracy by step", height: int = 340) -> Chart:
     series = [arm_line(scored, arm) for arm in arms_of(scored)]
-    y = share_axis("Rollouts in the true state")
+    y = share_axis("Rollouts still in the right place")
     return lines(title, series, axis("Steps ahead"), y, height)
 
 
@@ -70,7 +70,7 @@ def held_out_chart(held: dict[str, float]) -> Chart:
     items = [
         bar("Memory", "cleanup", held["memory"]),
         bar("Count table", "counts", held["count_table"]),
-        bar("Stay put", "baseline", held["stay_put"]),
+        bar("No model", "baseline", held["stay_put"]),
     ]
     title = "The last {scored_rows:,} rows, after writing the first {written_rows:,}".format(**held)
     ceiling = bar(*ARM_LOOKS["best_possible"], held["best_possible"])
@@ -86,11 +86,15 @@ def sweep_chart(swept: SweepResult) -> Chart:
     """A heat map of one arm for two settings, and lines of both arms for one."""
     arm, _, horizon = swept.measure.partition("_")
     last = swept.points[0].final_step
-    scale = axis("Usable steps", 0, last) if horizon else share_axis(f"Accuracy at step {last}")
+    scale = (
+        axis("Steps that it can be trusted", 0, last)
+        if horizon
+        else share_axis(f"Accuracy at step {last}")
+    )
     x = axis(AXIS_LABELS[swept.x_name], names=[value_name(value) for value in swept.x])
     if swept.y_name:
         y = axis(AXIS_LABELS[swept.y_name], names=[value_name(value) for value in swept.y])
-        return heatmap(f"The {arm} arm", swept.values(swept.measure)[0], x, y, scale, arm)
+        return heatmap(ARM_LOOKS[arm][0], swept.values(swept.measure)[0], x, y, scale, arm)
     series = []
     for each in ("raw", "cleanup") if horizon else arms_of(swept.points[0]):
         mean, *band = swept.values(f"{each}_horizon" if horizon else each)[:, 0]

@@ -1,32 +1,33 @@
 """Transfer: what a fine-tuned network says in each state, and its inductive bias."""
 
-from collections.abc import Sequence
-
 from ..evidence.estimates import Estimate
 from ..experiments.transfer import TransferResult
-from .charts import Chart, axis, bar, bars, line, lines, share_axis
+from .charts import Chart, axis, bar, bars, share_axis
 from .notebook import figure_of
 
 LOOKS = {  # (name, concept)
     "trained": ("Pretrained", "network"),
-    "untrained": ("Untrained", "untrained"),
-    "oracle": ("Oracle", "ceiling"),
-    "constant": ("Constant", "baseline"),
-    "coin": ("Coin", "chance"),
+    "untrained": ("Not pretrained", "untrained"),
+    "oracle": ("Knows the states", "ceiling"),
+    "constant": ("Always says A", "baseline"),
+    "coin": ("Tosses a coin", "chance"),
 }
-TITLES = {"r_ib": "Same state, same answer", "d_ib": "Other state, other answer"}
-AXES = {"r_ib": axis("R-IB", 0, 1.1), "d_ib": axis("D-IB", 0, 1.1)}
+TITLES = {"r_ib": "Same state, same label", "d_ib": "Different states, different labels"}
+AXES = {"r_ib": axis("Score (called R-IB)", 0, 1.1), "d_ib": axis("Score (called D-IB)", 0, 1.1)}
 
 
 def answers_chart(result: TransferResult, name: str, task: int) -> Chart:
-    """Outlined: the states whose label is B."""
     title, concept = LOOKS[name]
     labels, shares = result.labels[task], result.says_one[name][task]
     items = [
-        bar(f"State {state + 1}: {'AB'[label]}", concept, shares[state], truth=label or None)
+        bar(
+            f"State {state + 1}: {'AB'[label]}",
+            concept,
+            shares[state] if label else 1 - shares[state],
+        )
         for state, label in enumerate(labels.tolist())
     ]
-    return bars(f"{title}, then fine-tuned", items, share_axis("Unseen walks that it labels B"))
+    return bars(title, items, share_axis("New walks labeled correctly"))
 
 
 def _band(score: Estimate) -> tuple[float | None, float | None]:
@@ -52,7 +53,7 @@ def bias_charts(result: TransferResult) -> list[Chart]:
         charts.append(bars(title, items, AXES[measure]))
     split = [
         _bar(
-            f"{LOOKS[name][0]}: {word}",
+            f"{LOOKS[name][0]}: {word} legal moves",
             LOOKS[name][1],
             result.score(name, f"d_ib_{word}_legal"),
             word == "same",
@@ -62,17 +63,5 @@ def bias_charts(result: TransferResult) -> list[Chart]:
     ]
     return [
         *charts,
-        bars("By the states' legal moves", split, AXES["d_ib"]),
+        bars("Telling two states apart", split, AXES["d_ib"]),
     ]
-
-
-def by_states_charts(results: Sequence[TransferResult]) -> list[Chart]:
-    states, charts = [result.settings.states for result in results], []
-    for measure, title in TITLES.items():
-        series = []
-        for name, look in LOOKS.items():
-            scores = [result.score(name, measure) for result in results]
-            band = list(zip(*map(_band, scores), strict=True)) if name.endswith("trained") else None
-            series.append(line(*look, states, [score.mean for score in scores], band))
-        charts.append(lines(title, series, axis("States"), AXES[measure]))
-    return charts

@@ -8,19 +8,20 @@ from .rollouts import seeds_bar
 METHOD_LOOKS = {
     "structured": ("Structured codes", "similarity"),
     "random": ("Random codes", "random"),
-    "maps": ("Per-state maps", "visits"),
+    "maps": ("Stored cell by cell", "visits"),
 }
+ORDER_DOES = {"cyclic": "does not matter", "dihedral": "matters"}
 TEST_LOOKS = {
-    "held_out": ("Operators, held-out step", "cleanup"),
-    "two_steps": ("Operators, both orders", "transformer"),
-    "maps": ("Per-state maps, both orders", "visits"),
+    "held_out": ("Rules, one move", "cleanup"),
+    "two_steps": ("Rules, two moves", "transformer"),
+    "maps": ("Cell by cell, two moves", "visits"),
 }
 
 
 @figure_of(UnseenResult)
 def methods_chart(scored: UnseenResult) -> Chart:
     items = [seeds_bar(*look, scored.accuracy[method]) for method, look in METHOD_LOOKS.items()]
-    items.append(bar("Stay put", "baseline", scored.stay_put, gap=True))
+    items.append(bar("No model", "baseline", scored.stay_put, gap=True))
     items.append(bar("Guessing", "baseline", scored.chance))
     return bars("From cells never trained on", items, share_axis("Moves predicted correctly"))
 
@@ -41,5 +42,7 @@ def order_charts(scored: OrderResult) -> list[Chart]:
     guess, charts = bar("Guessing", "baseline", 1 / (2 * RING)), []
     for world, tests in scored.accuracy.items():
         items = [seeds_bar(*TEST_LOOKS[test], seeds) for test, seeds in tests.items()]
-        charts.append(bars(f"In the {world} world", items, share_axis("Share correct"), [guess]))
+        charts.append(
+            bars(f"Where order {ORDER_DOES[world]}", items, share_axis("Share correct"), [guess])
+        )
     return charts

@@ -22,6 +22,7 @@ MAX_LOG_ROWS = 2_000
 ROOMY = 25  # where there is more room than in a link, those two limits are this many times higher
 PAGE_PARAMETERS = ("v", "world", "drawing", "view", "mode", "controls", "at")
 IGNORED = ("embed", "utm_", "fbclid", "gclid")  # added by Streamlit and by social sites
+RETIRED = ("failure=", "trained_on=", "picture=failure")  # which released links may still hold
 
 Source = Grid | Log
 
@@ -71,6 +72,8 @@ def decode_link(parameters: Mapping[str, str], record: type[Settings]) -> Link:
     if (version := parameters.get("v", VERSION)) != VERSION:
         link.problems.append(f"The link has version {quoted(version)}; this lab reads {VERSION}.")
     for name, text in parameters.items():
+        if f"{name}={text}".startswith(RETIRED):
+            continue
         try:
             if name in ("world", "drawing"):
                 setattr(link, name, decode_world(text))

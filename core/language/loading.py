@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import InputError, quoted
 from ..runtime.progress import ProgressCallback, silent
 from .checkpoint import read_config, read_weights
-from .text import TextModel
+from .text import Pretrained
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def require_extra() -> None:
         )
 
 
-def load_language_model(name: str = DEFAULT.name, report: ProgressCallback = silent) -> TextModel:
+def load_language_model(name: str = DEFAULT.name, report: ProgressCallback = silent) -> Pretrained:
     """`name` is a folder, or else a key of `KNOWN` or a name on the hub, which is downloaded."""
     require_extra()
     try:
@@ -66,10 +66,10 @@ def load_language_model(name: str = DEFAULT.name, report: ProgressCallback = sil
         raise InputError(f"Cannot read the model {quoted(name, 80)}: {error}") from None
 
 
-_loaded: dict[str, TextModel] = {}
+_loaded: dict[str, Pretrained] = {}
 
 
-def shared_model(name: str, report: ProgressCallback = silent) -> TextModel:
+def shared_model(name: str, report: ProgressCallback = silent) -> Pretrained:
     """The one model that this process keeps. Asking for another lets it go."""
     name = KNOWN[name].name if name in KNOWN and not Path(name).is_dir() else name
     if name not in _loaded:
@@ -115,7 +115,7 @@ def _download(
         ) from None
 
 
-def _from_folder(folder: Path, name: str, revision: str) -> TextModel:
+def _from_folder(folder: Path, name: str, revision: str) -> Pretrained:
     from tokenizers import Tokenizer
 
     model, shapes = read_config(folder)
@@ -135,4 +135,4 @@ def _from_folder(folder: Path, name: str, revision: str) -> TextModel:
         sound = np.False_
     if not sound:
         raise InputError("The model's weights and config.json give no finite logits.")
-    return TextModel(name, revision, model, tokenizer)
+    return Pretrained(name, revision, model, tokenizer)

@@ -13,12 +13,13 @@ The two families differ in three places:
     mlp         GELU                            SiLU, times a gate
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints, softmax
+from ..arrays import Bools, Floats, Ints, softmax
 from ..networks.network import Edit, Output, Past, Weights
 
 
@@ -46,21 +47,47 @@ class LanguageModel:
         A past holds each layer's keys and values, (B, 2, key heads, T, head size).
         """
         positions = np.arange(inputs.shape[1]) + (past[0].shape[-2] if past else 0)
-        h = self.weights["tokens.weight"][inputs]  # (B, T, H)
-        if not self.llama:
-            h += self.weights["positions.weight"][positions]
-        activations, new_past = np.empty((self.layers, *h.shape), h.dtype), []
-        for layer in range(self.layers):
-            x = self._norm(f"{layer}.attention_norm", h)
-            heard, remembered = self._attention(layer, x, positions, past[layer] if past else None)
-            h += heard
-            h += self._mlp(layer, self._norm(f"{layer}.mlp_norm", h))
+        seen = np.arange(positions[-1] + 1) <= positions[:, None]  # no token hears a later one
+        activations = np.empty((self.layers, *inputs.shape, self.width), np.float32)
+
+        def after(layer: int, h: Floats) -> None:
             if edit is not None:
                 for position in range(h.shape[1]):
                     h[:, position] = edit(layer, position, h[:, position].copy())
             activations[layer] = h
+
+        return activations, self.through_layers(inputs, positions, seen, past, after)[1]
+
+    @property
+    def width(self) -> int:
+        return self.weights["tokens.weight"].shape[1]
+
+    def through_layers(
+        self,
+        inputs: Ints,
+        positions: Ints,
+        seen: Bools,
+        past: Past | None,
+        after: Callable[[int, Floats], None],
+    ) -> tuple[Floats, Past]:
+        """The last output (B, T, H), and the new past. `after` may change each layer's output.
+
+        `seen` (T, earlier + T) says which tokens each one hears.
+        """
+        h = self.weights["tokens.weight"][inputs]  # (B, T, H)
+        if not self.llama:
+            h += self.weights["positions.weight"][positions]
+        deaf, new_past = np.where(seen, 0, -np.inf).astype(np.float32), []
+        for layer in range(self.layers):
+            x = self._norm(f"{layer}.attention_norm", h)
+            heard, remembered = self._attention(
+                layer, x, positions, deaf, past[layer] if past else None
+            )
+            h += heard
+            h += self._mlp(layer, self._norm(f"{layer}.mlp_norm", h))
+            after(layer, h)
             new_past.append(remembered)
-        return activations, tuple(new_past)
+        return h, tuple(new_past)
 
     def logits(self, h: Floats) -> Floats:
         """(..., V) scores for the next token, from the last layer's output (..., H)."""
@@ -68,7 +95,7 @@ class LanguageModel:
         return self._linear(head, self._norm("final_norm", h))
 
     def _attention(
-        self, layer: int, x: Floats, positions: Ints, earlier: Floats | None
+        self, layer: int, x: Floats, positions: Ints, deaf: Floats, earlier: Floats | None
     ) -> tuple[Floats, Floats]:
         """softmax(q·kᵀ/√d)·v, over the tokens so far. Also gives their keys and values."""
         batch, length, _ = x.shape
@@ -85,9 +112,9 @@ class LanguageModel:
             remembered = np.concatenate([earlier, remembered], axis=-2)
         k, v = remembered[:, 0, :, None], remembered[:, 1, :, None]
         q = q.reshape(batch, k.shape[1], -1, length, size)  # in Llama, heads share keys and values
-        scores = q @ k.swapaxes(-1, -2) / size**0.5
-        seen = np.arange(k.shape[-2]) <= positions[:, None]  # no token hears a later one
-        heard = softmax(np.where(seen, scores, -np.inf)) @ v
+        scores = (q / size**0.5) @ k.swapaxes(-1, -2)
+        scores += deaf
+        heard = softmax(scores) @ v
         heard = (
             heard.reshape(batch, self.heads, length, size).swapaxes(1, 2).reshape(*x.shape[:2], -1)
         )

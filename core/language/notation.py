@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from .text import TextModel, continuations
+from .text import Pretrained, continuations
 
 OFFERED = 0.02  # a model offers a move if it gives it this probability
 FOLLOWERS = 40  # how many of the likeliest next tokens are looked at
@@ -41,7 +41,7 @@ def _spellings() -> tuple[set[str], set[str]]:
     return moves, {move[:cut] for move in moves for cut in range(1, len(move))}
 
 
-def likeliest_moves(lm: TextModel, moves: tuple[str, ...]) -> dict[str, float]:
+def likeliest_moves(lm: Pretrained, moves: tuple[str, ...]) -> dict[str, float]:
     """The moves offered after `moves`, likeliest first. If none is, the best that was found."""
     whole, begun = _spellings()
     prompt = lm.encode(game_text(moves), lm.model.context - LONGEST_MOVE)

@@ -15,7 +15,7 @@ from ..memory.algebra import length, normalize
 from ..runtime.progress import ProgressCallback, silent
 from .geography import Cities, Texts
 from .held_out import PENALTIES, best_penalty, held_out_predictions, penalty_unit
-from .text import TextModel, shifted_logits
+from .text import Pretrained, shifted_logits
 
 OPENING, QUESTION = "The city of", "is in the country of"
 DIRECTIONS = ("random", "probe", "map_direction", "mean_difference")
@@ -69,12 +69,12 @@ def fit_steering(layer: int, h: Floats, cities: Cities, countries: Texts) -> Ste
     )
 
 
-def name_prompts(lm: TextModel, names: Texts) -> list[list[int]]:
+def name_prompts(lm: Pretrained, names: Texts) -> list[list[int]]:
     """Each ends at its name's last token, where the model has read the whole name."""
     return [lm.encode(f"{OPENING} {name}") for name in names]
 
 
-def nameable_countries(lm: TextModel, cities: Cities) -> Texts:
+def nameable_countries(lm: Pretrained, cities: Cities) -> Texts:
     """Those with a one-token name, so that one pass through the model scores them all."""
     names, counts = np.unique(cities.countries, return_counts=True)
     short = [len(lm.encode(f"{QUESTION} {n}")) == len(lm.encode(QUESTION)) + 1 for n in names]
@@ -84,7 +84,7 @@ def nameable_countries(lm: TextModel, cities: Cities) -> Texts:
 
 
 def country_probabilities(
-    lm: TextModel,
+    lm: Pretrained,
     countries: Texts,
     names: Texts,
     layer: int = 0,

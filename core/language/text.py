@@ -22,7 +22,7 @@ Tokens = Sequence[int]
 
 
 @dataclass(frozen=True, eq=False)
-class TextModel:
+class Pretrained:
     name: str  # on the hub, or a folder
     revision: str  # the hub's commit; empty for a folder
     model: LanguageModel
@@ -78,7 +78,7 @@ def last_activations(
     """(L, N, H) at each prompt's last token. What all the prompts begin with is read once."""
     shared, past = _read_shared(model, [prompt[:-1] for prompt in prompts])
     rests = [prompt[shared:] for prompt in prompts]
-    found = np.empty((model.layers, len(rests), model.weights["tokens.weight"].shape[1]), "f4")
+    found = np.empty((model.layers, len(rests), model.width), "f4")
     for rows in batches(rests, report):
         activations, _ = model.read(np.array([rests[row] for row in rows]), past=past)
         found[:, rows] = activations[:, :, -1]

@@ -26,6 +26,7 @@ class Metered:
         self.model, self.n_tokens, self.budget, self.spent = model, n_tokens, budget, spent
         self.rereads = not getattr(model, "resumes", False)
         self.at_once = min(max(NUMBERS_AT_ONCE // max(size, 1), 8), 250)  # sequences to a batch
+        self.at_once = min(self.at_once, getattr(model, "at_once", self.at_once))
         self.expect(1, lambda done: None)
 
     @property

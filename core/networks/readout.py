@@ -34,6 +34,9 @@ def activations(model: Model, task: Task, tokens: Ints, layers: slice = slice(No
 
 def last_logits(model: Model, inputs: Ints, past: Past | None) -> tuple[Floats, Past]:
     """(N, V) after the last of `inputs`, and the past to go on from. No activations are kept."""
+    if hasattr(model, "after"):  # it pays for each position, so it is asked for the last alone
+        whole = inputs if past is None else np.hstack([past[0], inputs])
+        return model.after(whole), (whole,)
     rereads = getattr(model, "rereads", not getattr(model, "resumes", False))
     logits, pasts = [], []
     for rows in batches(model, len(inputs)) if rereads else [slice(None)]:

@@ -19,6 +19,7 @@ class OthelloTask(Task):
     """
 
     tokens = tuple(square_name(square, SIDE) for square in range(SQUARES))
+    description = "This is Othello on a 6×6 board, with columns a to f. Black moves first."
     n_reads = LONGEST_GAME
     n_states = 10**12
 

@@ -7,6 +7,7 @@ LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4
 class TicTacToe:
     tokens = ("a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3")
     length = 24
+    description = "This is tic-tac-toe. X moves first, and a game that is over is restarted."
 
     def start(self) -> Board:
         return (0,) * 9

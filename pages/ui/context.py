@@ -25,9 +25,14 @@ class PageContext:
     """One visitor on one lesson. `world` and `settings` are live, also inside callbacks."""
 
     def __init__(self, lesson: Lesson, session: Session) -> None:
-        self.lesson, self.session = lesson, session
+        self.page, self.session = lesson, session
         self._lead: str | None = None
-        self._settings: tuple[dict[str, Any], Any] | None = None
+        self._settings: tuple[Any, Any] | None = None
+
+    @property
+    def lesson(self) -> Lesson:
+        """The page's lesson, as the view on show has it."""
+        return self.page.by_view[self.view.key]
 
     @property
     def world_choice(self) -> str:
@@ -73,15 +78,15 @@ class PageContext:
         """The lesson's settings record."""
         lasting = self.session.values[self.lesson.group]
         values = {**self.lesson.opening, **lasting, **self.world_state.values}
-        specs = self.lesson.settings.specs()
-        values = {name: values[name] for name in specs if name in values}
-        if self._settings is None or self._settings[0] != values:  # checking them takes a while
-            self._settings = values, self.lesson.settings(**values)
+        record = self.lesson.settings
+        values = {name: values[name] for name in record.specs() if name in values}
+        if self._settings is None or self._settings[0] != (record, values):  # checking is slow
+            self._settings = (record, values), record(**values)
         return self._settings[1]
 
     @property
     def view(self) -> View:
-        return self.lesson.view(self.session.views.get(self.lesson.path))
+        return self.page.view(self.session.views.get(self.page.path))
 
     @property
     def controls(self) -> tuple[str, ...]:
@@ -127,6 +132,7 @@ class PageContext:
     def open_view(self, key: str) -> None:
         """From a click's callback. What the visitor stopped elsewhere may run again there."""
         self.session.views[self.lesson.path] = key
+        self.drop_invalid_values()
         self.session.jobs.resume()
 
     def set_world(self, choice: str) -> None:
@@ -212,7 +218,7 @@ class PageContext:
         values, drafts = deepcopy((session.values, session.drafts))
         copy = replace(session, values=values, drafts=drafts, world_states=states, jobs=jobs)
         copy.notes = {**session.notes}
-        return PageContext(self.lesson, copy)
+        return PageContext(self.page, copy)
 
     def made_with(self) -> dict[str, str]:
         """What a saved figure says of itself."""

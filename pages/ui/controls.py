@@ -53,15 +53,21 @@ def control(ctx: PageContext, name: str, label: str | None = None) -> None:
         )
     shown = bound(key, value if isinstance(spec, Number) else spec.format(value), change)
     if isinstance(spec, Choice):
-        options = lesson.options(name, ctx.settings) or spec.options
-        labels = {**({spec.word: spec.word.capitalize()} if spec.word else {}), **options}
-        if shown["value"] not in labels:  # a link may name one that is not on offer
-            labels[shown["value"]] = spec.options[shown["value"]]
-        choose(label, labels, help=spec.help, **shown)
+        choose(label, choice_labels(ctx, name), help=spec.help, **shown)
     elif isinstance(spec, Number):
         st.number_input(label, spec.low, spec.high, help=spec.help, **shown)
     else:
         raise TypeError(f"{name} is set by clicking on a figure, and has no widget.")
+
+
+def choice_labels(ctx: PageContext, name: str) -> dict[str, str]:
+    """With the value in use, since a link may name one that is not on offer."""
+    spec = ctx.lesson.settings.specs()[name]
+    assert isinstance(spec, Choice)
+    labels = {spec.word: spec.word.capitalize()} if spec.word else {}
+    labels |= ctx.lesson.options(name, ctx.settings) or spec.options
+    value = spec.format(_shown_value(ctx, name))
+    return labels if value in labels else labels | {value: spec.options[value]}
 
 
 def control_key(ctx: PageContext, name: str) -> str:

@@ -14,6 +14,7 @@ import core
 from core.experiments.experiment import Table
 from core.io.links import Source, link_parameters
 from core.io.world_file import to_text
+from core.wording import inert
 from core.worlds.grid import Grid
 from core.worlds.presets import preset_name
 
@@ -87,12 +88,6 @@ def csv_text(ctx: PageContext, table: Table) -> str:
     for row in zip(*table.values(), strict=True):
         writer.writerow(map(inert, [*row, *settings.values()]))
     return text.getvalue()
-
-
-def inert(value: Any) -> Any:
-    """A spreadsheet would run text that begins like a formula."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return "'" + value if risky else value
 
 
 def snippet(ctx: PageContext) -> str:

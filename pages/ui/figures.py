@@ -89,13 +89,15 @@ def board(
     on_move: Callable[[int], None] | None = None,
     size: int = 340,
     key: bool = True,
+    drags: Any = None,
 ) -> Panel:
     """The world with layers drawn on it. A layer with a label gets a legend entry.
 
     `on_click` hears of open cells; `on_move` adds arrow buttons and keys. `size` is its largest.
-    Without `key` there is no legend.
+    Without `key` there is no legend. A drag from the cell `drags` clicks each cell on its way.
     """
     spec = {"rows": grid.rows, "wrap": grid.wrap, "layers": layers, "caption": caption}
+    spec |= {"drags": drags} if drags is not None else {}
     spec |= {"clickable": bool(on_click), "steerable": bool(on_move), "size": size, "key": key}
     handlers = _click(on_click) | ({"move": on_move} if on_move else {})
     return Panel({"kind": "board", "title": title, **spec}, handlers)
@@ -139,9 +141,33 @@ def texts(cells: Any, words: Any, label: str = "") -> Spec:
     return {"type": "texts", "cells": cells, "words": words, "label": label}
 
 
-def places() -> Spec:
-    """Colors each cell by its place, (column, row) scaled to 0…1: the key to a `scatter`."""
-    return {"type": "places"}
+def route(concept: str, steps: Any, upto: Any, label: str = "") -> Spec:
+    """The first `upto` of `steps`, each (from, to, move, kind). A "bump" is drawn as a cross."""
+    return {"type": "route", "concept": concept, "label": label, "steps": steps, "upto": upto}
+
+
+def jumps(ends: Any, label: str, shares: Any = None) -> Spec:
+    """Red arcs between cells, `ends` (n, 2, 2), for moves that the world does not have."""
+    return {"type": "jumps", "label": label, "ends": ends, "shares": shares}
+
+
+def cups(
+    title: Any,
+    concept: str,
+    names: Sequence[str],
+    chances: Any,
+    swap: Any = None,
+    caption: Any = "",
+) -> Panel:
+    """The shell game: the ball's chance under each cup, and the two that were just swapped."""
+    spec = {
+        "concept": concept,
+        "names": list(names),
+        "chances": chances,
+        "swap": swap,
+        "caption": caption,
+    }
+    return Panel({"kind": "cups", "shape": "board", "title": title, **spec})
 
 
 def _click(on_click: Callable[[Cell], None] | None) -> dict[str, Callable[[Any], None]]:

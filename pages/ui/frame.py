@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from contextlib import nullcontext
 from html import escape
 from typing import Any
 
@@ -14,7 +15,7 @@ from .controls import bound, buttons, control_row, world_menu
 from .exports import show_exports
 from .frames_ahead import offer_frames
 from .jobs.defaults import prepare_once
-from .jobs.tuning import tune_server
+from .jobs.tuning import through_the_door, tune_server
 from .lesson import Lesson
 from .navigation import APP_NAME, TITLES, ensure_navigation, page, show_ways_on
 from .share import share_button
@@ -32,6 +33,11 @@ FOLLOWERS = ("share", "fold-formulas", "fold-exports")  # open, these show the c
 def show(lesson: Lesson) -> None:
     tune_server()
     ensure_navigation()
+    with through_the_door() if current_session().page is None else nullcontext():
+        _show(lesson)
+
+
+def _show(lesson: Lesson) -> None:
     st.set_page_config(page_title=f"{TITLES[lesson.path]} · {APP_NAME}")
     session = current_session()
     ctx = PageContext(lesson, session)

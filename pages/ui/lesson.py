@@ -1,7 +1,8 @@
 """A lesson as data, so that links, projector and embed modes and tests can address its parts."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from core.experiments.experiment import Experiment, Result
@@ -38,6 +39,10 @@ class View:
     offered: Callable[[Context], bool] = lambda _: True  # if not, only a link opens it
     # For a view of the visitor's file, to which the lesson's world and settings do not apply.
     own_file: Callable[[Context], OwnFile | None] | None = None
+    question: str = ""  # with `intro`, in place of the lesson's
+    intro: str = ""
+    # Other fields of the lesson that differ here, as they do for an experiment of its own.
+    own: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class Lesson:
     options: Callable[[str, Any], Mapping[str, str] | None] = lambda *_: None
     # A released `view=` value that was merged: the link parameters that now open its content.
     former_views: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    view_of: Mapping[str, str] = field(default_factory=dict)  # setting: for a link with no view
     opening: Mapping[str, Any] = field(default_factory=dict)  # settings, if no link gives them
     live: tuple[str, ...] = ()  # numbers that take effect as they are typed
     staged: tuple[str, ...] = ()  # settings that take effect only when `apply_label` is pressed
@@ -93,6 +99,19 @@ class Lesson:
 
     def is_of_world(self, name: str) -> bool:
         return name in self.of_world or isinstance(self.settings.specs()[name], Integers)
+
+    @cached_property
+    def by_view(self) -> dict[str, "Lesson"]:
+        """The lesson as each view has it."""
+        return {
+            view.key: replace(
+                self,
+                question=view.question or self.question,
+                intro=view.intro or self.intro,
+                **view.own,
+            )
+            for view in self.views
+        }
 
     def view(self, key: str | None) -> View:
         return next((view for view in self.views if view.key == key), self.views[0])

@@ -35,12 +35,11 @@ def finished(function: Callable[[PageContext], T], ctx: PageContext) -> T:
         ctx.session.jobs.begin_run()
         try:
             found = function(ctx.twin(ctx.session.jobs))
-            if not ctx.session.jobs.deferred:
+            if not ctx.session.jobs.put_off:
                 return found
-            jobs = ctx.session.jobs.deferred
+            ctx.session.jobs.stayed = True
         except Waiting as waiting:
-            jobs = list(waiting.jobs)
-        for job in jobs:
-            job.ended.wait()
-            if job.state == "failed":
-                raise InputError(job.error)
+            for job in waiting.jobs:
+                job.ended.wait()
+                if job.state == "failed":
+                    raise InputError(job.error) from None

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from core.figures.palette import COLORS, CONCEPTS, CORNERS
+from core.figures.palette import COLORS, CONCEPTS
 
 WEB = Path(__file__).with_name("web")
 PLOTLY = f"plotly-{version('plotly')}.js"
@@ -17,7 +17,7 @@ def plotly_script() -> bytes:
 
 
 def styles(host: str) -> str:
-    """Those of the figures, and those in the folder of their `host`: "page", for the app."""
+    """Those of the figures, and those in the folder of their `host`: "page" or "article"."""
     colors = "".join(f"--wm-{name}: light-dark({', '.join(c)});" for name, c in COLORS.items())
     sheets = sorted(_files(host, "css"), key=lambda path: path.name)
     texts = (path.read_text("utf-8") for path in sheets)
@@ -30,7 +30,7 @@ def library(host: str, plotly_path: str) -> str:
     last = WEB / "figure/figure.js"
     scripts = [*first, *sorted(set(_files(host, "js")) - {*first, last}), last]
     constants: dict[str, object] = {"CSS": styles(host), "PLOTLY_PATH": plotly_path}
-    constants |= {"COLORS": COLORS, "CONCEPTS": CONCEPTS, "CORNERS": CORNERS}
+    constants |= {"COLORS": COLORS, "CONCEPTS": CONCEPTS}
     body = [f"const {name} = {json.dumps(value)};" for name, value in constants.items()]
     for path in scripts:  # those of the host share no names, so each gets a block of its own
         code = path.read_text("utf-8")

@@ -1,5 +1,6 @@
 """Showing a view's blocks in Streamlit, and its progress until its jobs are done."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -18,6 +19,7 @@ from .text import plain
 
 POLL_SECONDS = 0.5
 QUEUED_POLL_SECONDS = 2.0  # a long queue would otherwise keep the server busy asking
+CROWDED_POLL_SECONDS = 4.0
 
 
 class Refusal(InputError):
@@ -84,17 +86,24 @@ def _offer_world(ctx: PageContext, key: str) -> None:
 
 
 def redraw_when_complete(ctx: PageContext) -> None:
-    """A view that was drawn in part is drawn again once the rest of its jobs are done."""
-    if not (jobs := ctx.session.jobs.deferred):
+    """A view that was drawn in part is drawn whole once its visitor has stayed on it a while."""
+    if not ctx.session.jobs.put_off:
         return
+    drawn = time.monotonic()
 
-    @st.fragment(run_every=QUEUED_POLL_SECONDS if POOL.place(jobs[0]) > 4 else POLL_SECONDS)
+    @st.fragment(run_every=_patience())
     def watch() -> None:
-        if all(job.ended.is_set() for job in jobs):
+        if time.monotonic() - drawn > _patience() - POLL_SECONDS:  # the crowd may have grown
+            ctx.session.jobs.stayed = True
             st.rerun()
 
     with st.container(key="rest"):
         watch()
+
+
+def _patience() -> float:
+    """Seconds, which grow with the crowd, so that all of it together asks no more often."""
+    return 1 + round(3.5 * POOL.crowd())
 
 
 def _show_waiting(ctx: PageContext, waiting: Waiting, key: str) -> None:
@@ -111,13 +120,15 @@ def _show_waiting(ctx: PageContext, waiting: Waiting, key: str) -> None:
         return min((POOL.place(job) for job in jobs if not job.done), default=0)
 
     def pace() -> float:
-        hurried = place() <= PROFILE.background_workers and not POOL.busy()
-        return POLL_SECONDS if hurried else QUEUED_POLL_SECONDS
+        if POOL.crowd() > 1:
+            return CROWDED_POLL_SECONDS
+        return POLL_SECONDS if place() <= PROFILE.background_workers else QUEUED_POLL_SECONDS
 
     @st.fragment(run_every=(interval := pace()))
     def progress() -> None:
         ended = [job for job in jobs if job.ended.is_set()]
-        if len(ended) == len(jobs) or not all(job.done for job in ended) or pace() != interval:
+        over = len(ended) == len(jobs) or not all(job.done for job in ended)
+        if over or pace() != interval:
             st.rerun()
         text = waiting.label + (f": waiting, number {place()} in the queue" if place() > 0 else "")
         with st.container(horizontal=True, vertical_alignment="center", key=f"progress-{key}"):

@@ -30,11 +30,11 @@ def show_strip(report: Report | None) -> None:
                 st.page_link(page("report"), label=label, width="stretch", query_params=THE_REPORT)
 
 
-def verdict_cards(report: Report, subjects: dict[str, str] | None = None) -> Html:
-    """Each verdict with its reason, after what its test was on."""
+def verdict_cards(report: Report, reasons: dict[str, str] | None = None) -> Html:
+    """Each verdict with its reason, or with one of `reasons` in its place."""
     cards = (
         f'<li class="wm-{found.verdict}"><b>{test.title()}: {found.verdict}</b>'
-        f"{subjects[test] if subjects else ''}{escape(found.reason)}</li>"
+        f"{escape(reasons[test] if reasons else found.reason)}</li>"
         for test, found in report.findings.items()
     )
     return Html(f'<ul class="wm-strip">{"".join(cards)}</ul>')
@@ -53,7 +53,6 @@ def _headline(finding: Finding) -> str:
         return (
             f"edits take the error from {percent(row['none'].mean)} to {percent(row['model'].mean)}"
         )
-    compression, recall = (
-        percent(scores[name]["model"].mean) for name in ("compression", "recall")
-    )
+    compression = percent(scores["compression"]["model"].mean)
+    recall = percent(scores["recall"]["model"].mean)
     return f"compression is {compression} and recall {recall}"

@@ -37,12 +37,12 @@ def awaits_change(session: Session) -> bool:
 
 def set_up(ctx: PageContext, trial: TryThis) -> None:
     """Apply a trial. The visitor's seed stays, and so does their drawing, in the world menu."""
+    ctx.open_view(ctx.page.view(trial.view).key)
     lesson = ctx.lesson
     fresh = lesson.settings(seed=ctx.settings.seed, **trial.settings)
     if lesson.worlds is not None:
         ctx.set_world(trial.world or (lesson.worlds[0] if lesson.own_world else DEFAULT_WORLD))
     ctx.set(**{name: getattr(fresh, name) for name in fresh.specs()})
-    ctx.open_view(lesson.view(trial.view).key)
     ctx.view_state.steps.clear()
 
 

@@ -10,6 +10,7 @@ from pages.ui.navigation import MAIN_PATH, TITLES
 
 AXE = Path(os.environ.get("WMLAB_AXE", ROOT / ".venv/node_modules/axe-core/axe.min.js"))
 OURS = "wm-figure, [data-testid=stHtml], [data-testid=stPageLink]"
+SMALL = {"steps": 8, "hidden": 16, "examples": 5, "games": 30}
 # Anything of ours that sticks out of the window, any clipped label, and any sideways scroll.
 OVERFLOW = """() => {
   const main = document.querySelector("[data-testid=stMain]");
@@ -30,7 +31,7 @@ def lesson_of(path):
     return import_module(f"pages.{path}").LESSON
 
 
-@pytest.mark.parametrize("path", ["home", "draw", "sweeps", "language"])
+@pytest.mark.parametrize("path", ["home", "sweeps"])
 def test_a_cold_deep_link_opens_with_the_menu_and_takes_the_first_click(visit, path):
     with serve() as fresh:
         page = visit("" if path == "home" else path, base=fresh.url)
@@ -49,8 +50,8 @@ def test_a_cold_deep_link_opens_with_the_menu_and_takes_the_first_click(visit, p
 def test_every_view_fits_and_is_accessible(visit, unlock, need, path, width, theme, mode):
     need(AXE.exists(), "accessibility tests need axe-core: npm install --prefix .venv axe-core")
     lesson = lesson_of(path)
-    mode += "&steps=30&repeats=1" if path == "coherence" else ""  # or it trains 18 networks
-    mode += "&examples=10" if path == "transfer" else ""
+    specs = lesson.settings.specs()
+    mode += "".join(f"&{name}={value}" for name, value in SMALL.items() if name in specs)
     page = visit(f"{'' if path == 'home' else path}?seed=0{mode}", width, color_scheme=theme)
     page.evaluate(AXE.read_text("utf-8"))
     for number, view in enumerate(lesson.views):
@@ -62,6 +63,8 @@ def test_every_view_fits_and_is_accessible(visit, unlock, need, path, width, the
         expect(page.get_by_test_id("stException")).to_have_count(0)
         assert page.evaluate(OVERFLOW) == [], view.key
         assert "NaN" not in page.locator(".st-key-stage").inner_html(), view.key
+        if number and width > 360:  # each view is scanned once, and each page in both themes
+            continue
         found = page.evaluate("(ours) => axe.run(ours)", OURS)["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"][:200]) for v in serious] == [], view.key

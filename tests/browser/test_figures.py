@@ -22,7 +22,8 @@ LINK = "rollouts?dim=256&repeats=2"
 WORLD = load_world("open-9x9")
 RESULT = run_rollouts(WORLD, RolloutSettings(dim=256, repeats=2))
 RAW_IS = """(wanted) => document.querySelector(".wm-plot").data
-  .find((trace) => trace.name === "Raw").y.every((y, step) => Math.abs(y - wanted[step]) < 1e-4)"""
+  .find((trace) => trace.name
+    === "No cleanup").y.every((y, step) => Math.abs(y - wanted[step]) < 1e-4)"""
 # The tops of a figure's lines and labels with this frame: without a whole drawing, and after one.
 MOVE = """async (figure, frame) => {
   const parts = () => [...figure.querySelectorAll(".js-line, .annotation-text")];
@@ -96,7 +97,7 @@ def test_a_chart_gives_its_values_zooms_and_follows_the_theme(visit):
     plot = page.locator(".nsewdrag")
     page.mouse.move(*within(plot, 0.98))
     expect(page.locator(".hoverlayer")).to_contain_text("Steps ahead: 32")
-    final = f"Cleanup {round(100 * RESULT.final('cleanup'), 1):g}% ("
+    final = f"With cleanup {round(100 * RESULT.final('cleanup'), 1):g}% ("
     expect(page.locator(".hoverlayer")).to_contain_text(final)
 
     ticks = page.locator(".xaxislayer-above").text_content()
@@ -206,7 +207,8 @@ def test_a_slider_that_starts_at_one_lands_where_it_is_let_go_and_is_one_step_to
     page.mouse.move(*within(rows, 0.5))
     page.mouse.down()
     page.wait_for_timeout(500)
-    page.mouse.move(*within(rows, 2 / (MAX_DRAWN_SIDE - 1)), steps=4)
+    inset = 9 / rows.bounding_box()["width"]  # the handle's center stops short of each end
+    page.mouse.move(*within(rows, inset + (1 - 2 * inset) * 2 / (MAX_DRAWN_SIDE - 1)), steps=4)
     page.mouse.up()
     expect(grid).to_have_attribute("data-rows", "/".join(before.split("/")[:3]))
     page.get_by_role("button", name="Undo").click()
@@ -217,19 +219,19 @@ def test_a_swipe_scrolls_a_phone_and_a_tap_reads_a_value(visit):
     page = visit(LINK, **PHONE)
     page.touchscreen.tap(*within(page.locator(".nsewdrag"), 0.98))
     expect(page.locator(".hoverlayer")).to_contain_text("Steps ahead: 32")
-    address = page.url
     for place in (page.locator(".nsewdrag"), track(page, "beta")):
         place.scroll_into_view_if_needed()
         before = page.evaluate(SCROLLED)
         swipe(page, within(place, 0.8), down=-120)
         page.wait_for_function(f"(before) => ({SCROLLED})() > before + 50", arg=before)
     settle(page)
-    assert page.url == address
+    assert "beta=" not in page.url or "beta=5&" in page.url
+    expect(track(page, "beta")).to_have_attribute("aria-valuetext", "5")
     swipe(page, within(track(page, "beta"), 0.5), right=170)
     page.wait_for_url("**beta=50**")
     board = page.locator(".wm-board .wm-host > svg")
     board.tap()
-    expect(page.locator(".wm-board .wm-tip")).to_contain_text("raw belief: ")
+    expect(page.locator(".wm-board .wm-tip")).to_contain_text("its guess with no cleanup: ")
 
     small = fig.texts([(1, 15)], ["37%"], "chance")
     figure = mount(page, fig.board("", Grid(("." * 31,) * 3), small, on_click=print))
@@ -255,7 +257,7 @@ def test_each_figure_is_saved_under_its_own_name_with_its_settings(visit):
 def test_no_line_strikes_through_the_words_of_a_bar_chart(visit):
     page = visit("plan?view=replan&world=frozen-lake&repeats=1", **PHONE)
     notes = page.locator(".wm-bars .annotation")
-    assert {"Trusting, replanning", "True map"} <= set(notes.all_text_contents())
+    assert {"Trusting, plans again", "True map"} <= set(notes.all_text_contents())
     for note in notes.all():
         expect(note.locator("rect.bg")).to_have_css("fill-opacity", "1")
 
@@ -263,8 +265,8 @@ def test_no_line_strikes_through_the_words_of_a_bar_chart(visit):
 def test_a_figure_is_saved_with_its_words_its_colors_and_its_bands(visit):
     page = visit(LINK, **PHONE)
     for figure, words, color in (
-        (0, {"Accuracy by step", "Steps ahead", "Cleanup"}, (204, 85, 0)),
-        (1, {"One rollout", "raw belief", "Step 4"}, (11, 99, 176)),
+        (0, {"Accuracy by step", "Steps ahead", "With cleanup"}, (204, 85, 0)),
+        (1, {"One rollout", "its guess with no cleanup", "Step 4"}, (11, 99, 176)),
     ):
         markup = saved(page, "SVG", figure)
         assert words <= set(ElementTree.fromstring(markup).itertext())
@@ -273,8 +275,8 @@ def test_a_figure_is_saved_with_its_words_its_colors_and_its_bands(visit):
         assert pixels.shape[1] > 1000 and (pixels[0, 0] == 255).all()
         assert (pixels == color).all(axis=2).sum() > 200 and (pixels.max(axis=2) < 20).sum() == 0
 
-    rows = [row for row in rows_of(saved(page, "CSV")) if row["series"] == "Raw"]
-    columns = ("Steps ahead", "Rollouts in the true state", "low", "high")
+    rows = [row for row in rows_of(saved(page, "CSV")) if row["series"] == "No cleanup"]
+    columns = ("Steps ahead", "Rollouts still in the right place", "low", "high")
     expected = np.array([range(1, 33), RESULT.mean("raw"), *RESULT.band("raw")])
     assert np.array([[float(r[c]) for r in rows] for c in columns]) == pytest.approx(expected, 1e-4)
 
@@ -284,4 +286,6 @@ def test_a_figure_is_saved_with_its_words_its_colors_and_its_bands(visit):
         page.locator(".wm-csv").click()
     rows = rows_of(started.value.path().read_bytes())
     assert {row["setting_dim"] for row in rows} == {"256"}
-    assert [row["at"] for row in rows if row["series"] == "raw belief"] == ["Step 7"] * 81
+    assert [row["at"] for row in rows if row["series"] == "its guess with no cleanup"] == [
+        "Step 7"
+    ] * 81

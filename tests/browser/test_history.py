@@ -48,7 +48,7 @@ def test_back_and_forward_never_bring_an_older_drawing(visit):
     shows(page, "#../.#./...")
     page.go_forward()
     arrive(page, "rollouts")
-    expect(page.locator(".wm-say")).to_contain_text("of 28 transitions")
+    expect(page.locator(".st-key-stage")).to_contain_text("of 28 possible moves")
     menu(page, "Draw a world", "draw")
     shows(page, "#../.#./...")
 
@@ -118,9 +118,9 @@ def test_back_shows_the_cell_that_was_chosen_last(visit):
     page = visit("sweeps?against=dim&repeats=1&rollouts=100")
     ticks = page.locator(".wm-player span")
     page.locator("wm-figure .nsewdrag").first.click(position={"x": 5, "y": 5}, force=True)
-    expect(ticks.first).to_have_text("β = 0.5")
+    expect(ticks.first).to_have_text("β = 2")
     settle(page)
-    chosen = ["β = 50", ticks.last.inner_text()]
+    chosen = ["β = 30", ticks.last.inner_text()]
     page.get_by_label("Scrub: β =").evaluate("""(input) => {  // no time to rewrite the link
       input.value = input.max;
       input.dispatchEvent(new Event("input", { bubbles: true }));
@@ -150,13 +150,13 @@ def test_a_homework_link_waits_for_the_seed_that_was_typed(visit):
 
 def test_a_setting_of_the_last_try_does_not_come_back_while_the_next_one_trains(visit):
     page = visit("edit?seed=57")
-    for trial in ("Trust the best probe", "Patch a transformer"):
+    for trial in ("Fool the probe", "Push at random"):
         page.get_by_role("button", name=trial).click()
         page.locator(".st-key-guess-try-0 button").click()
         expect(page.locator(".wm-reveal:not(.wm-past)")).to_contain_text(f"{trial}. ")
         settle(page, 400)
     expect(page.locator(".wm-reveal:not(.wm-past)")).to_contain_text("guessed")
-    assert "ridge=0.001&" not in page.url
+    assert "edit=random" in page.url
 
 
 def test_the_menu_closes_on_a_narrow_screen(visit):

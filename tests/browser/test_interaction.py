@@ -74,7 +74,7 @@ def test_picking_training_cells(visit):
     page = visit("unseen?cells=0.0")
     page.locator(".wm-host > svg").first.click()
     expect(page).to_have_url(re.compile(r"cells=0\.0\.4\.4"))
-    expect(page.locator(".wm-say")).to_contain_text("From 2 training cells")
+    expect(slider(page, "Training cells")).to_have_attribute("aria-valuetext", "2")
 
 
 def test_a_shared_link_opens_the_same_page_in_a_new_browser_on_a_new_server(visit):
@@ -115,9 +115,9 @@ def test_what_is_open_follows_a_slider(visit):
 
 
 def test_the_detour_scrubber_moves_the_sentence_and_survives_a_reload(visit):
-    page = visit("coherence?steps=30&hidden=16")
+    page = visit("coherence?view=detours&steps=30&hidden=16")
     page.get_by_role("button", name="One step back").click()
-    expect(page.locator(".wm-caption").first).to_contain_text("Arrivals at 40% detours")
+    expect(page.locator(".wm-caption").first).to_contain_text("At 40% detours")
     expect(page).to_have_url(re.compile(r"detours=0\.4"))
     page.reload()
     expect(page.locator(".wm-player span")).to_have_text("Detours 40%")

@@ -7,7 +7,12 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE, settle
 
-GUESSES = ("Almost always right", "Just as well", "As if in the east", "Mainly the one that saw")
+GUESSES = (
+    "Almost always right",
+    "Just as well",
+    "As if by the right wall",
+    "Mainly the one that saw",
+)
 
 
 def tab_to(page, name):
@@ -75,8 +80,9 @@ def test_an_outdated_answer_fades_and_moves_no_slider(visit):
 
 
 def test_a_scrubber_stays_beside_a_tall_figure_on_a_phone(visit):
-    page = visit("probe?view=map", **PHONE)
-    assert page.locator("wm-figure").bounding_box()["height"] > PHONE["height"]
+    page = visit("train", **PHONE)
+    box = page.locator("wm-figure").first.bounding_box()
+    assert box["y"] + box["height"] > PHONE["height"]
     expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
 
 
@@ -84,10 +90,11 @@ def test_a_student_goes_from_the_strip_to_a_trip_by_keyboard(visit):
     page = visit("train?steps=30")
     tab_to(page, "Coherent")
     page.keyboard.press("Enter")
-    expect(page.locator(".wm-say")).to_contain_text("of the three tests")
-    page = visit("coherence")
-    tab_to(page, "Detours")
-    page.keyboard.press("ArrowRight")
+    expect(page.locator(".wm-say")).to_contain_text("coherent")
+    page = visit("coherence?view=detours&steps=30&hidden=16")
+    tab_to(page, "Two histories")
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
     page.keyboard.press("Space")
     expect(page).to_have_url(re.compile("view=map"))
     settle(page)
@@ -125,7 +132,8 @@ def test_a_tap_straight_after_pasting_uses_what_was_pasted(visit):
     page.get_by_role("textbox", name="Type or paste").fill("S..#\n.#..\n...G")
     page.get_by_role("button", name="Use this world").tap()
     page.get_by_role("link", name="Open it in Rollouts").tap()
-    expect(page.locator(".wm-say")).to_contain_text("of 36 transitions")
+    expect(page.locator(".wm-say")).to_contain_text("can be trusted")
+    expect(page).to_have_url(re.compile(r"world=z\."))
 
 
 def test_a_refused_upload_and_a_reload_keep_a_pasted_maze(visit):

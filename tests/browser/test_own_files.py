@@ -27,17 +27,17 @@ def test_weights_are_downloaded_uploaded_replaced_exported_and_removed(
         for link in ("world=world-b&hidden=8", f"world={WORLD}&hidden=8&seed=4")
     )
     page = visit(f"report?v=1&steps=30&world={WORLD}&hidden=8&seed=4")
-    expect(page.locator(".wm-say")).to_contain_text("of the three tests")
-    verdicts = page.locator(".wm-say").inner_text().partition(" passes ")[2]
+    verdicts = page.locator(".wm-strip").inner_text()
 
     page = visit("report?view=upload&steps=10&hidden=2")
     said, chooser = page.locator(".wm-say"), page.locator("input[type=file]")
     for file in (first, second):
         chooser.set_input_files(file)
-        expect(said).to_contain_text(f"The model in {file.name}")
+        expect(said).to_contain_text(f"The model in {file.name}", ignore_case=True)
     chooser.set_input_files({"name": "bad.npz", "mimeType": "application/zip", "buffer": b"no"})
     expect(page.get_by_role("alert")).to_contain_text("bad.npz was not opened")
-    expect(said).to_have_text(f"The model in {second.name} passes {verdicts}")
+    expect(said).to_contain_text(second.name)
+    expect(page.locator(".wm-strip")).to_have_text(verdicts, use_inner_text=True)
 
     page.get_by_text("The data, and the code that makes it").click()
     table = downloaded(page, "Download the whole result", tmp_path)
@@ -51,8 +51,8 @@ def test_weights_are_downloaded_uploaded_replaced_exported_and_removed(
     assert settings == [second.name, WORLD, "moves", "4"] and "setting_steps" not in rows[0]
 
     page.get_by_text("Three tests", exact=True).click()
-    expect(said).to_contain_text("This ")
+    expect(said).to_contain_text("RNN")
     page.get_by_text("Your own model", exact=True).click()
     page.get_by_role("button", name="Remove the file").click()
-    expect(page.get_by_text("that you downloaded from Train")).to_be_visible()
+    expect(page.get_by_text("Weights from Train take")).to_be_visible()
     expect(said).to_have_count(0)

@@ -41,7 +41,7 @@ def test_quick_strokes_all_arrive_and_survive_a_reload_and_reach_rollouts(visit)
     page.reload()
     expect(page.locator(".wm-paintable")).to_have_attribute("data-rows", "/".join(rows))
     page.get_by_role("link", name="Rollouts", exact=True).click()
-    expect(page.locator(".wm-say")).to_contain_text("of 56 transitions")
+    expect(page.locator(".st-key-stage")).to_contain_text("of 56 possible moves")
 
 
 def test_brushes_undo_and_clear(visit):

@@ -39,13 +39,13 @@ def test_a_reload_brings_the_work_back_after_a_replica_is_lost(visit, need, tmp_
             page.locator('input[aria-label="Sharpness β"]').press("End")
             expect(page).to_have_url(re.compile("beta=50"))
             settle(page)
-            before, (pinned,) = page.locator(".wm-say").inner_text(), {replica() for _ in range(8)}
-            assert "of 320 transitions" in before, page.url
+            before, (pinned,) = page.locator(".wm-note").inner_text(), {replica() for _ in range(8)}
+            assert "of 320 possible moves" in before, page.url
 
             (first if pinned == first.port else second).process.kill()
             page.reload()
             settle(page)
-            assert replica() != pinned and page.locator(".wm-say").inner_text() == before
+            assert replica() != pinned and page.locator(".wm-note").inner_text() == before
 
             with serve(port=pinned):
                 assert pinned not in {replica() for _ in range(4)}

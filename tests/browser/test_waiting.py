@@ -11,7 +11,7 @@ from benchmarks.harness import PHONE, serve, settle
 from core.io.links import encode_world
 from core.worlds.grid import Grid
 
-# Estimated as slow, so it starts the first background worker.
+# Too large to be quick, so it starts the first background worker.
 POOLED = f"rollouts?world={encode_world(Grid(('.' * 24,) * 20))}&dim=8192&repeats=2"
 CONTROLS_ARE_AT = """(top) =>
   Math.abs(document.querySelector(".st-key-controls").getBoundingClientRect().top - top) < 2"""
@@ -49,7 +49,7 @@ def test_a_slow_run_and_a_lost_connection_show_without_covering_share(visit, wid
             expect(running).to_be_in_viewport()
             assert not overlap(running, share)
             expect(page.get_by_role("button", name="Stop")).to_have_count(0)
-        expect(page.locator(".wm-say")).to_contain_text("all 32 steps without")
+        expect(page.locator(".wm-say")).to_contain_text("and for all 32 steps without")
         expect(running).to_have_count(0)
     lost = page.get_by_test_id("stConnectionStatus")
     expect(lost).to_be_in_viewport(ratio=1)
@@ -91,13 +91,13 @@ def test_on_a_phone_a_wait_leaves_the_controls_in_place_and_its_bar_on_screen(vi
 
 
 def test_on_a_phone_a_refusal_of_more_settings_comes_into_view(visit):
-    page = visit("probe?steps=20&hidden=8", **PHONE)
+    page = visit("probe?model=gru&steps=20&hidden=8", **PHONE)
     page.get_by_text("More settings").tap()
-    for name in ("Hidden units", "Training steps"):
+    for name in ("hidden units", "Training steps"):
         page.get_by_role("slider", name=name).press("End")
         settle(page)
     page.get_by_role("button", name="Train", exact=True).tap()
-    expect(page.get_by_role("alert").filter(has_text="would take")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("alert").filter(has_text="Choose smaller")).to_be_in_viewport(ratio=1)
 
 
 def test_open_pages_take_their_first_input_after_a_restart(visit):
@@ -123,7 +123,7 @@ def test_open_pages_take_their_first_input_after_a_restart(visit):
         expect(typed.locator(".wm-say")).to_contain_text("7 open cells")
         embedded.get_by_role("slider", name="Sharpness β").press("End")
         expect(embedded).to_have_url(re.compile("seed=7&.*beta=50"))
-        expect(embedded.locator(".wm-say")).to_contain_text("all 32 steps without")
+        expect(embedded.locator(".wm-say")).to_contain_text("and for all 32 steps without")
         home.get_by_role("button", name="Still lost").click()
         expect(home.locator(".wm-reveal")).to_contain_text("You guessed")
         steered.get_by_role("button", name="Move left").click()

@@ -9,7 +9,6 @@ import pytest
 from core.evidence import myhill_nerode as tests
 from core.evidence.detours import ARRIVED, WALL, WANDERED, believed_map, drive, drive_trip
 from core.evidence.estimates import mean_of, ratio_of
-from core.evidence.failures import merged_states, split_state
 from core.evidence.route_tests import same_state_pairs
 from core.experiments.coherence.scores import MAP_TESTS
 from core.experiments.coherence.scoring import score_navigator
@@ -150,23 +149,6 @@ def test_a_forced_opening_is_followed():
     assert drives.routes.tokens.tolist() == [[1, 1, 0, 0, 3, 3, END]]
     assert drives.forced.sum() == 2 and drives.outcome == ARRIVED
     assert drive_trip(true_world(TINY, 1), TINY, 0, 2, ()).outcome == WANDERED
-
-
-def test_failures_are_real_and_the_true_world_has_none():
-    assert split_state(true_world(WALLED), WALLED, rng()) is None
-    assert merged_states(true_world(WALLED), WALLED, rng()) is None
-    model = picky_rnn(WALLED)
-    split, merged = split_state(model, WALLED, rng()), merged_states(model, WALLED, rng())
-    assert len(set(split.prefixes.cells[:, -1])) == 1
-    assert [is_accepted(model, split.prefixes[[i]], (split.token,)) for i in (0, 1)] == [
-        True,
-        False,
-    ]
-    assert [is_legal(WALLED, merged.prefixes[[i]], (merged.token,)) for i in (0, 1)] == [
-        True,
-        False,
-    ]
-    assert all(is_accepted(model, merged.prefixes[[i]], (merged.token,)) for i in (0, 1))
 
 
 def test_a_transformer_is_scored_through_the_same_interface():

@@ -14,7 +14,7 @@ from core.experiments.coherence.settings import (
     CoverageSettings,
     TripSettings,
 )
-from core.experiments.coherence.trips import choose_trip, find_failure, rebuild_maps
+from core.experiments.coherence.trips import choose_trip, rebuild_maps
 from core.networks.routes.navigation import navigation
 from core.worlds.grid import Grid
 from core.worlds.presets import preset
@@ -53,6 +53,7 @@ def test_tiny_worlds_give_numbers_or_nothing_and_repeat(rows, wrap, few_cases):
     assert one == other
 
 
+@pytest.mark.slow
 def test_the_study_is_the_single_runs_put_together(few_cases):
     world, settings = (
         grid_world(Grid(("...", ".#."))),
@@ -95,13 +96,6 @@ def test_noise_is_no_trend_and_fragile_networks_fit_the_heuristics(pair):
     assert study.hypotheses() == {"world_model": False, "heuristics": True, "data": False}
 
 
-@pytest.mark.parametrize("kind", ["split", "merged"])
-def test_the_shortest_path_network_has_a_stark_failure_of_each_kind(pair, kind):
-    found = find_failure(pair[0].network, preset("walled-5x5"), kind, 0)
-    first, second = found.chances[:, found.token]
-    assert first > 0.9 and (second < 0.01 if kind == "split" else second > 0.9)
-
-
 def test_detours_make_the_shortest_path_network_need_impossible_streets(pair):
     narrow, broad = (rebuild_maps(result.network, preset("walled-5x5"), 0) for result in pair)
     at = RATES.index(0.5)
@@ -113,7 +107,7 @@ def test_results_draw_themselves(pair):
     lines = {trace.name: trace.y for trace in pair[1].figure().data}
     assert lines["No map"] == pytest.approx([e.mean for e in pair[1].no_map.values()], abs=1e-4)
     study = CoverageResult({result.coverage: [result.scores] for result in pair})
-    assert sum(trace.name == "True map" for trace in study.figure().data) == 4
+    assert sum(trace.name == "Perfect learner" for trace in study.figure().data) == 4
 
 
 def test_a_trip_from_another_world_is_repaired():

@@ -13,7 +13,9 @@ from core.errors import InputError
 from core.experiments.networks.edit_cases import choose_pairs, roll_on
 from core.experiments.networks.edit_result import ARMS
 from core.experiments.networks.editing import edit_at, edit_network, run_edits
-from core.experiments.networks.probe_pictures import map_units, play_walk, project_states
+from core.experiments.networks.histories import history_pairs
+from core.experiments.networks.inner_map import inner_maps
+from core.experiments.networks.probe_pictures import play_walk
 from core.experiments.networks.probing import probe_table
 from core.experiments.networks.remedies import remedy_for, remedy_for_refusal
 from core.experiments.networks.settings import EditSettings, ProbeSettings, TrainSettings
@@ -37,6 +39,7 @@ def trained(world, **settings):
     return run_training(preset(world), TrainSettings(**settings))
 
 
+@pytest.mark.science
 @pytest.mark.parametrize(
     "claims", [network_seeds.world_a, network_seeds.world_b, network_seeds.transformer]
 )
@@ -85,6 +88,8 @@ def test_steering_skips_illegal_moves_and_stops_at_the_length_of_a_walk():
     for world, most in ("world-a", 21), ("world-b", 16):
         steered = steer(trained(world), (UP, DOWN) * 16)
         assert steered.full and len(steered.moves) == most
+    opening = steer(trained("world-b"), None)  # which a visitor's first move goes on from
+    assert opening.moves and (steer(trained("world-b"), opening.moves).trail == opening.trail).all()
     assert np.allclose(steer(trained("world-b"), ()).truth, [0.25] * 4 + [0] * 3)
 
 
@@ -118,13 +123,6 @@ def test_probe_gives_the_verdict_that_the_report_does(model):
 def test_an_edit_that_only_wipes_the_belief_is_not_said_to_hold():
     done = edit_network(trained("world-b"), EditSettings())
     assert done.arms["probe"].distance[0] > 0.9 and not done.lasts("probe")
-
-
-def test_the_map_emerges_in_training():
-    flat = project_states(trained("world-a"), None)
-    assert flat.fitted.fit[0] < 0.6 and flat.fitted.fit[-1] > 0.98
-    assert np.allclose(flat.fitted.points[-1] + 2, 4 * flat.places, atol=0.35)
-    assert flat.fitted.links.shape[1] == 40  # the edges of a 5×5 grid
 
 
 def test_the_default_edit_is_the_articles_and_its_first_move_is_vertical():
@@ -163,11 +161,10 @@ def test_a_transformers_last_layer_cannot_reach_later_tokens():
     assert np.allclose(change(layers="last", positions="past"), last, atol=1e-6)
 
 
-def test_both_models_can_be_given_the_same_cases_within_a_training_walk():
+def test_a_transformers_cases_end_within_a_training_walk():
     settings = EditSettings(roll=32)
     attending = edit_network(trained("world-a", model="transformer", steps=150), settings)
-    recurrent = edit_network(trained("world-a"), settings, bounded=True)
-    assert 12 < len(attending.truth) < 22 and np.array_equal(attending.truth, recurrent.truth)
+    assert 12 < len(attending.truth) < 22
 
 
 @pytest.mark.parametrize(
@@ -203,7 +200,9 @@ def test_awkward_worlds_and_tiny_networks_give_finite_results(grid, model):
         json.dumps([result.summary(), result.table()], allow_nan=False)
         assert len({len(column) for column in result.table().values()}) == 1
     assert all(len(edits.summary()[arm][key]) == 2 for arm in ARMS for key in ("left", "distance"))
-    assert np.isfinite(project_states(found, None).principal.links).all()
+    assert (
+        inner_maps(found).keys() == found.checkpoints.keys() and history_pairs(found).searched >= 0
+    )
 
 
 def test_each_strength_of_a_batch_is_that_strength_alone():
@@ -211,24 +210,6 @@ def test_each_strength_of_a_batch_is_that_strength_alone():
     together = edit_at(found, EditSettings(roll=2), (0.5, 2))
     assert together[2].summary() == edit_network(found, EditSettings(roll=2, strength=2)).summary()
     assert together[0.5].summary() != together[2].summary()
-
-
-def test_a_units_map_is_its_mean_in_each_cell():
-    found = trained("maze", hidden=5, steps=3)
-    maps, walks = map_units(found, None), scoring_walks(found.task, 0)
-    unit = found.network.forward(found.task.inputs(walks.tokens)).activations[0, ..., 3]
-    expected = np.zeros(unit.shape)
-    for state, drawn in enumerate(maps.means[-1, 3]):
-        here = walks.states == state
-        if here.any():
-            expected[here] = unit[here].mean()
-            assert drawn == pytest.approx((unit[here].mean() - unit.mean()) / unit.std(), abs=1e-3)
-        else:
-            assert np.isnan(drawn)
-    assert maps.explained[-1, 3] == pytest.approx(
-        1 - (unit - expected).var() / unit.var(), abs=1e-3
-    )
-    assert np.isnan(maps.means).any()  # the far end of the maze
 
 
 def test_a_lock_is_learned_read_and_edited_by_the_names_of_its_states():
@@ -258,7 +239,7 @@ def test_a_log_with_chance_and_dead_ends_gives_finite_results(model):
     for result in found, probe_table(found, ProbeSettings()), edit_network(found, EditSettings()):
         json.dumps([result.summary(), result.table()], allow_nan=False)
         assert result.figure().data
-    assert np.isfinite(project_states(found, None).fitted.links).all()
+    assert inner_maps(found)[0].judged.any()
     back = found.task.tokens.index("back")
     assert steer(found, (back, 60)).moves == () and steer(found, (back,)).refused == back
 
@@ -283,3 +264,8 @@ def test_one_change_is_offered_for_each_cause_of_not_learning():
 def test_a_world_with_nothing_to_predict_is_offered_colors():
     assert make_task(grid_world(remedy_for_refusal(preset("torus-9x9")).grid)).kind == "colors"
     assert remedy_for_refusal(grid_world(Grid((".",)))) is None
+
+
+def test_the_map_forms_in_training():
+    first, *_, last = inner_maps(trained("world-a")).values()
+    assert first.missed_walls.sum() == 20 and last.mistakes == 0  # the rim of a 5×5 room

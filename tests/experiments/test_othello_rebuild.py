@@ -46,6 +46,7 @@ def test_an_interrupted_run_ends_with_the_same_weights(tmp_path):
         train_network(tmp_path / "a.npz", replace(SHORT, steps=5))
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_model_that_can_be_scored(tmp_path, monkeypatch):
     patch = partial(monkeypatch.setattr, othello_rebuild)
     patch("train_network", partial(train_network, recipe=SHORT))

@@ -11,6 +11,7 @@ from core.experiments.published.networks import compare_networks, published_netw
 from core.experiments.published.reproduce import Reproduction
 
 
+@pytest.mark.science
 @pytest.mark.parametrize(
     ("study", "checked"),
     [

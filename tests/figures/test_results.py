@@ -30,6 +30,7 @@ def test_every_type_of_result_has_a_figure():
     assert [t for t in types if not issubclass(t, Drawable) or draw.dispatch(t) is undrawn] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda experiment: experiment.command)
 def test_every_experiment_gives_a_figure_with_numbers_in_it(experiment):
     figure = quick_result(experiment).figure()

@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -15,7 +16,7 @@ from pages.ui.lessons.teachers import notebooks, password, views
 def no_set_up(monkeypatch, tmp_path):
     monkeypatch.delenv("WMLAB_KEY_PASSWORD")
     monkeypatch.setattr(saved, "FOLDER", tmp_path)
-    monkeypatch.setattr(views, "HOMEWORK", [(views.HOMEWORK[0][0], lambda *_: "Forty-two.")])
+    monkeypatch.setattr(views, "HOMEWORK", [replace(views.HOMEWORK[0], why="Forty-two.")])
     password._own_password.cache_clear()
 
 

@@ -13,24 +13,32 @@ QUICK = {"steps": 30, "hidden": 16}
 def test_it_opens_with_walls_on_the_library_result_and_the_evidence_for_its_verdict(open_page):
     page = open_page("coherence", detours=0.72, **QUICK)
     result = run_coherence(preset("walled-5x5"), CoherenceSettings(**QUICK))
-    scores, curves, bars = result.scores, page.drawn(0), page.drawn(1)
-    assert curves["Coverage 0.6"] == pytest.approx([scores.valid(r).mean for r in RATES], 1e-4)
+    scores, curves = result.scores, page.drawn(0)
+    bars = page.open_fold("tests").drawn(2, 1)
+    assert curves["Saw straying routes"] == pytest.approx(
+        [scores.valid(r).mean for r in RATES], 1e-4
+    )
     assert curves["No map"] == pytest.approx([result.no_map[r].mean for r in RATES], 1e-4)
-    assert bars["Recall"] == pytest.approx(scores.test("distinction_recall").mean, 1e-4)
+    assert bars["Saw straying routes"] == pytest.approx(
+        scores.test("distinction_recall").mean, 1e-4
+    )
     assert "is not coherent" in page.text and "has not learned" in page.messages
 
     # The numbers for a rate are sent with its frame, so they cannot lag behind the slider.
     panel = page.figures[0][0]
     assert panel["cursor"]["$frames"] == list(RATES)
     for rate, caption in zip(RATES, panel["caption"]["$frames"], strict=True):
-        assert f"at {rate:.0%} detours: {percent(scores.valid(rate).mean)} with cov" in caption
+        assert (
+            f"{rate:.0%} detours, trips that arrive: {percent(scores.valid(rate).mean)} for"
+            in caption
+        )
 
 
 @pytest.mark.parametrize(
     ("view", "words"),
     [
         ("trip", "After 2 forced moves on the way from (0, 0) to (0, 3)"),
-        ("failure", "histories"),
+        ("failure", "impossible street"),
         ("map", "impossible street"),
     ],
 )
@@ -74,6 +82,6 @@ def test_a_forced_move_follows_those_on_show(open_page):
 
 
 def test_a_slippery_world_is_refused_with_an_offer(open_page):
-    page = open_page("coherence", world="frozen-lake", **QUICK)
+    page = open_page("coherence", view="detours", world="frozen-lake", **QUICK)
     assert "Set slip to 0" in page.messages
     assert page.click("offer-view").figures

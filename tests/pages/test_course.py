@@ -6,9 +6,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from core.wording import percent
+from core.course.homework import HOMEWORK, right_answer
 from pages.ui.lessons.teachers.classes import FIRST, SECOND
-from pages.ui.lessons.teachers.course import HOMEWORK
 
 
 def lines(page):
@@ -23,14 +22,10 @@ def said(page, pattern):
     return float(re.search(pattern, page.text)[1])
 
 
-def numbers(text):
-    """Each percentage, score and β, whole: 7% is not found in 97%, nor β = 1 in β = 10."""
-    return set(re.findall(r"\d+(?:\.\d+)?%|β = \d+(?:\.\d+)?|(?<=-IB is )\d\.\d\d", text))
-
-
 def probes(page):
     """The network, the counts, the untrained network and the ceiling."""
-    return *bars(page), page.chart()["data"][-1]["x"][0]
+    marks = {trace.get("name"): trace["x"] for trace in page.chart(0, 1)["data"]}
+    return *bars(page, 1)[:3], marks["Best possible"][0]
 
 
 def edit_halves_the_errors(page):
@@ -39,11 +34,6 @@ def edit_halves_the_errors(page):
     edits = run_othello(OthelloSettings()).summary()["edit"]
     assert f"{edits['after']:.2f}" in re.findall(r"\d+\.\d+", page.text)
     return edits["after"] <= edits["before"] / 2 < edits["random"]
-
-
-def only_real_edits_hold(page):
-    later = {name: sum(y[2:]) / len(y[2:]) for name, y in lines(page).items()}
-    return max(later["Mean diff."], later["Patch"]) < 0.05 and later["Random"] > 0.15
 
 
 def after(page, **changes):
@@ -73,7 +63,7 @@ def mine_and_theirs_read_better(page):
 
 
 def flip_is_followed(page):
-    errors = r"(\d+) with the probe edit"
+    errors = r"(\d+) with the edit"
     return said(page, errors) > said(after(page, strength=1), errors)
 
 
@@ -82,23 +72,33 @@ def map_beats_baselines(page):
     return model > max(baselines) + 0.2
 
 
+def only_the_aimed_edit_works(page):
+    fit = r"(\d+)% of 100 such walks"
+    return "walks into real ones" in page.text and said(after(page, edit="probe"), fit) < 20
+
+
 PROMISES = {
-    "opening": lambda page: lines(page)["Noise kept"][5] < 0.1,
+    "opening": lambda page: lines(page)["No cleanup"][5] < 0.1,
     "gaps": lambda page: min(bars(page)[0], bars(after(page, dim=4096))[0]) > 0.9,
     "plans": plans_fail,
-    "train": lambda page: 1 < lines(page)["Floor"][0] > lines(page)["Network"][-1] - 0.005,
+    "train": lambda page: said(page, r"from training step (\d+) on it has none") < 600,
+    "ceiling": lambda page: probes(page)[0] > probes(page)[3] - 0.04 > 2 * max(probes(page)[1:3]),
     "counts": lambda page: min(probes(page)[:2]) > 0.99,
-    "ceiling": lambda page: probes(page)[0] > probes(page)[3] - 0.03 > 1.5 * max(probes(page)[1:3]),
-    "edit": lambda page: only_real_edits_hold(after(page, strength=1)),
+    "edit": only_the_aimed_edit_works,
+    "cups": lambda page: page.drawn(1)["RNN"][-1] > 0.9 > 2 * page.drawn(1)["Transformer"][-1],
+    "pair": lambda page: all(
+        v in page.text for v in ("Readable: yes", "Used: yes", "Coherent: no")
+    ),
     "detours": only_one_survives,
-    "report": lambda page: re.search("do not find it [a-z, ]*coherent", page.text),
-    "draw": lambda page: said(page, r"of (\d+) transitions") == 324 and page.drawn(1)["Cleanup"],
+    "draw": lambda page: "can be trusted for all 32 steps" in page.text,
     "colors": mine_and_theirs_read_better,
     "flip": flip_is_followed,
     "othello": edit_halves_the_errors,
     "cities": map_beats_baselines,
-    "steering": lambda page: page.drawn(1)["Map direction"] < 0.7 * page.drawn(1)["Random"],
-    "chess": lambda page: 0.8 > page.drawn(1)["Book lines"] > page.drawn(1)["Random games"],
+    "steering": lambda page: page.drawn(1)["Along the map"] < 0.7 * page.drawn(1)["Random"],
+    "words": lambda page: (
+        "understands the question" in page.text and said(page, r"finds it (\d+)%") < 45
+    ),
     "verdict": lambda page: "Coherent: no" in page.text,
     "own-world": lambda page: "open cells" in page.text,
     "own-model": lambda page: page.app.get("file_uploader"),
@@ -124,56 +124,40 @@ def test_each_plan_fills_its_class_and_the_first_soon_reaches_a_network():
     assert sum(slot.minutes for slot in before) < 20 and list(SLOTS) == list(PROMISES)
 
 
-@pytest.mark.slow
+@pytest.mark.science
 @pytest.mark.parametrize("key", PROMISES)
 def test_each_activity_shows_its_effect(open_page, key):
     view, number = SLOTS[key]
     assert PROMISES[key](follow(open_page, open_page("teachers", view=view), number))
 
 
-SECOND_SETTING = {"causes": ("dim", "4096"), "plans": ("dim", "8192"), "ice": ("budget", "all")}
+def bar(name, figure=0, panel=0):
+    return lambda page: 100 * page.drawn(figure, panel)[name]
+
+
+def told(pattern):
+    return lambda page: said(page, pattern)
+
+
+WHERE = {  # the one place at which a student finds each answer
+    "causes": bar("Memories blurred"),
+    "plans": bar("Trusting", 1),
+    "turn": told(r"first at [^=]*= ([\d.]*\d)"),
+    "walls": told(r"They predict (\d+)%"),
+    "ice": told(r"usual read puts (\d+)%"),
+    "gap": bar("Untrained network", 0, 1),
+    "control": bar("Mean difference", 1),
+    "trips": told(r"only shortest paths (\d+)%"),
+    "report": lambda page: re.search(r"Coherent: (\w+)", page.text)[1],
+    "bias": told(r"labels (\d+)% of new"),
+    "discs": told(r"probe reads (\d+)%"),
+    "notation": told(r"likeliest move is \S+, at (\d+)%"),
+}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "number", range(len(HOMEWORK)), ids=[activity.key for activity, _ in HOMEWORK]
-)
-def test_the_key_gives_the_numbers_that_the_student_sees(open_page, number):
-    key = open_page("teachers", view="key", seed=4321).unlock()
-    answer = re.findall(r"<i>(.*?)</i>", key.text)[number]
+@pytest.mark.parametrize("number", range(len(HOMEWORK)), ids=list(WHERE))
+def test_the_right_answer_is_what_the_students_page_shows_in_its_place(open_page, number):
     page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)
-    assert page.ctx.settings.seed == 4321
-    shown = page.text + str(page.figures)
-    for figure, panels in enumerate(page.figures):
-        for place in (n for n, panel in enumerate(panels) if panel.get("shape") == "bars"):
-            traces = page.chart(figure, place)["data"]
-            drawn = [x for t in traces if t.get("hoverinfo") != "skip" for x in t["x"] if x]
-            shown += " " + " ".join(map(percent, drawn))
-    if change := SECOND_SETTING.get(HOMEWORK[number][0].key):
-        page.slide(f"control-{page.path}-{change[0]}", change[1])
-        shown += page.run().text
-    assert numbers(answer) and numbers(answer) <= numbers(shown)
-
-
-@pytest.mark.parametrize(
-    "number", range(len(HOMEWORK)), ids=[activity.key for activity, _ in HOMEWORK]
-)
-def test_the_csv_that_is_handed_in_holds_the_answer(open_page, monkeypatch, number):
-    tables = []
-    monkeypatch.setattr("pages.ui.exports.csv_text", lambda _, table: tables.append(table) or "")
-    key = open_page("teachers", view="key", seed=4321).unlock()
-    answer = re.findall(r"<i>(.*?)</i>", key.text)[number]
-    answer = re.split("D = 4,096|D = 8,192|After an endless", answer)[0]  # at the second setting
-    page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)
-    page.open_fold("exports")
-    values = [v for column in tables[-1].values() for v in column if isinstance(v, int | float)]
-    held = {*map(percent, values), *(f"β = {value:g}" for value in values)}
-    held |= {f"{value:.2f}" for value in values}
-    assert numbers(answer) and numbers(answer) <= held
-
-
-@pytest.mark.parametrize("seed", [0, 1, 4321])
-def test_the_two_scores_of_the_edges_exercise_add_up(open_page, seed):
-    page = follow(open_page, open_page("teachers", view="homework", seed=seed), 3)
-    total = said(page, r"codes predict (\d+)%") + said(page, r"staying put (\d+)%")
-    assert 97 <= total <= 102
+    shown, right = WHERE[HOMEWORK[number].activity.key](page), right_answer(number, 4321)
+    assert shown == (right if isinstance(right, str) else pytest.approx(right, abs=0.56))

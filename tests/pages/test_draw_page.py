@@ -10,7 +10,7 @@ def test_the_curves_are_those_of_the_drawing_as_it_changes(open_page):
     for _ in range(2):
         settings = RolloutSettings(dim=64, repeats=1)
         scored = run_rollouts(grid_world(page.ctx.session.drawing), settings)
-        assert abs(page.drawn(1)["Cleanup"] - scored.mean("cleanup")).max() < 1e-3
+        assert abs(page.drawn(1)["With cleanup"] - scored.mean("cleanup")).max() < 1e-3
         page.click("maze")
 
 
@@ -40,5 +40,5 @@ def test_a_random_maze_keeps_the_rules_and_is_new_after_a_reload(open_page):
 
 def test_the_curves_say_which_settings_another_page_left_them(open_page):
     page = open_page("rollouts", dim=64, beta=15, budget="all", roles="unitary", repeats=1)
-    caption = page.go("draw").figures[1][0]["caption"]
-    assert "D = 64, β = 15, every transition written, unitary keys." in caption
+    page.go("draw")
+    assert "D = 64, β = 15, every move stored, unitary keys." in page.text

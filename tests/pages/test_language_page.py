@@ -1,5 +1,6 @@
 """The language model's page: finished without a model, and live with one."""
 
+import re
 import sys
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import core
 from core.experiments.language.chess_games import Position
 from core.language import loading
+from core.wording import km
 from pages.ui import exports
 from pages.ui.jobs.profile import PROFILES
 from pages.ui.lessons.language import live
@@ -38,7 +40,7 @@ def test_the_map_the_bars_and_the_sentence_follow_the_layer_and_the_split(open_p
         page = open_page("language", unseen=split)
         assert len(dots(page.chart())) == 2_000 and dots(page.chart()) != dots(page.chart(at=[0]))
         assert page.drawn(0, 1, at=[4])["The model"] == round(r2[4], 2)
-        assert f"R² {page.drawn(0, 1)['The model']:.2f}," in page.text
+        assert f"{km(result.by_source(result.median_km, split)['model'])} from the" in page.text
     north, east = result.degrees[1, 4, result.cities.names.tolist().index("Lima")]
     lima = open_page("language", unseen="countries", place="Lima").chart(at=[4])["data"][-1]
     assert [*lima["x"], *lima["y"]] == pytest.approx([east, north], abs=0.1)
@@ -49,7 +51,8 @@ def test_every_recorded_city_can_be_moved_and_its_own_country_changes_nothing(op
     countries, page = recording.edits.steering.countries, open_page("language", view="used")
     for moved in recording.examples:
         page.app.selectbox("control-language-city").set_value(moved.name)
-        assert f"No edit: “{countries[moved.home]}”" in page.run().drawn(0, 1) and not page.messages
+        assert "No edit" in page.run().drawn(0, 1) and not page.messages
+        assert f"puts {moved.name} in {countries[moved.home]}" in page.text
     moved = next(moved for moved in recording.examples if moved.home in moved.targets)
     page = open_page("language", view="used", city=moved.name, to=countries[moved.home])
     chances = list(page.drawn(0, 1).values())
@@ -103,14 +106,14 @@ def test_what_is_not_recorded_says_what_it_needs(open_page, base_install, monkey
 def test_no_recorded_case_stands_in_for_the_visitors(open_page, llm_extra, asked):
     page = open_page("language", **asked).open_fold("exports")
     assert page.messages and "wm-say" not in page.text and not page.app.get("download_button")
-    assert "Probability" not in str(page.figures)
+    assert not re.search("Probability|Chance that", str(page.figures))
 
 
 def test_names_are_found_as_they_are_typed(open_page):
     page = open_page("language", place="sao paulo")
     assert page.chart()["data"][-1]["text"] == ["São Paulo"] and not page.messages
     page = open_page("language", view="used", city="MONTREAL", to="egypt")
-    assert "puts Montréal in Canada. Pushed toward Egypt" in page.text and not page.messages
+    assert "Montréal pushed toward Egypt" in page.text and not page.messages
 
 
 def test_a_pasted_game_is_stepped_through_and_a_refused_one_stays_in_its_box(open_page, llm_extra):
@@ -162,7 +165,7 @@ def test_one_click_goes_live(open_page, real_model):
     for setting, cause in [
         ({"place": "\N{GRINNING FACE}" * 20}, "too long"),
         ({"view": "used", "to": "Atlantis"}, "'Atlantis' is not one of"),
-        ({"view": "coherent", "moves": "e5"}, "White's move 1"),
+        ({"view": "track", "game": "chess", "moves": "e5"}, "White's move 1"),
     ]:
         page.ctx.open_view(setting.pop("view", "readable"))
         page.ctx.set(**setting)
@@ -171,3 +174,21 @@ def test_one_click_goes_live(open_page, real_model):
     assert "Black to move" in str(page.run().figures) and not page.messages
     assert exports.exported_table(page.ctx)["move"][0] in next(iter(page.drawn(0, 1)))
     assert "ask_chess('1. e4')" in exports.snippet(page.ctx)
+    page.ctx.open_view("verdict")
+    page.ctx.set(sentence="One, two, ")
+    assert next(iter(page.run().drawn())) == "three" and "Asked live" in str(page.figures)
+
+
+def test_a_typed_sentence_never_gets_a_recorded_answer(open_page, base_install):
+    page = open_page("language", sentence="<b>My own")
+    assert "not in the recording" in page.messages and not page.figures and "<b>My" not in page.text
+
+
+@pytest.mark.slow
+def test_the_cups_show_the_story_and_the_answer_that_was_recorded_for_it(open_page, base_install):
+    from core.experiments.language.in_words import recorded_words
+
+    true, thought = open_page("language", swaps="2.2.1").figures[0]
+    assert true["chances"]["$frames"] == [[1, 0, 0]] * 3 + [[0, 0, 1]]
+    assert "green cups. Swap the red and green cups. The ball" in true["caption"]["$frames"][-1]
+    assert thought["chances"]["$frames"][-1] == recorded_words().chances[0, 2, 2, 1].tolist()

@@ -40,7 +40,7 @@ def send(monkeypatch):
 
 
 def true_cells(page):
-    layer = next(each for each in page.figures[1][0]["layers"] if each["label"] == "true")
+    layer = next(each for each in page.figures[1][0]["layers"] if each["label"] == "the true cell")
     return [cells[0] for cells in layer["cells"]["$frames"]]
 
 
@@ -77,7 +77,7 @@ def test_unseen_keeps_its_slider_at_the_number_of_cells_in_use(open_page, send):
     assert "at least one cell to train" in send(page, "click", (0, 0))
     assert "unseen" in send(page, "click", (0, 1), (1, 0), (1, 1))
     assert page.slider("control-unseen-train_states")["value"] == "3"
-    assert "From 3 training cells" in page.text and page.figures
+    assert len(page.figures[0][0]["layers"][1]["cells"]) == 3
 
 
 def test_sweeps_offers_only_choices_that_change_the_picture(open_page):

@@ -32,7 +32,7 @@ def test_it_opens_on_the_boards_and_the_comparison_that_decides(open_page):
     assert not any(probed["discs"]["$frames"][0]) and "No move" in probed["caption"]["$frames"][0]
     bars = page.drawn(1)
     assert bars["Turned: trained"] > bars["Turned: move list"] + 0.1
-    assert f"reads {bars['Turned: trained']:.0%} right" in page.text
+    assert f"reads {bars['Turned: trained']:.0%} of them" in page.text
     assert page.ctx.settings.turn == othello.TYPICAL_TURN
     assert open_page("othello", v=1, games=30).ctx.settings.turn == 14
 
@@ -49,14 +49,6 @@ def test_the_opening_board_is_typical():
     assert low <= misread.sum() <= high  # for its move; and on turned discs, it is like the bar
     overall = wrong[turned_discs(games)[:, :-1]].mean()
     assert misread[shown.turned[turn]].mean() == pytest.approx(overall, abs=0.05)
-
-
-def test_try_this_in_order_gets_each_answer(open_page):
-    page = open_page("othello")
-    for number, trial in enumerate(page.ctx.lesson.tries):
-        page.click(f"try-{number}").click(f"guess-try-{trial.options.index(trial.expected)}")
-        assert "As you guessed" in page.run().text
-        assert page.ctx.settings == OthelloSettings(**trial.settings)
 
 
 def test_a_whole_game_can_be_played_by_clicks_and_lands_in_the_link(open_page, click):
@@ -109,6 +101,6 @@ def test_the_sentence_names_the_changed_moves_or_says_that_none_is_left():
 
 
 def test_the_published_figures_are_labeled_as_another_model(open_page):
-    page = open_page("othello", view="scores", games=30)
+    page = open_page("othello", view="scores", games=30).open_fold("published")
     assert any("Published, 8×8" in block.value for block in page.app.markdown)
-    assert "different and much larger" in page.text and "the edits differ too" in page.text
+    assert "has eight layers" in page.text and "the edits differ too" in page.text

@@ -13,15 +13,17 @@ from core.io import npz
 from core.io.links import encode_world
 from pages.ui.lessons.report.views import conclusion, milestones
 
-OPENINGS = {"yes": "state is", "no": "do not find", "unclear": "unclear", "untested": "could not"}
+OPENINGS = {"not clearly ": "unclear", "not tested ": "untested", "not ": "no", "": "yes"}
 
 
 def test_the_conclusion_gives_each_test_its_own_verdict():
-    for verdicts in product(OPENINGS, repeat=3):
-        sentences = conclusion(Report(*(Finding(v, "") for v in verdicts)), "It").split(". ")
+    for verdicts in product(OPENINGS.values(), repeat=3):
+        told = conclusion(Report(*(Finding(v, "") for v in verdicts)), "It")
+        assert told.startswith("Yes") == (set(verdicts) == {"yes"})
+        clauses = told.partition(" is ")[2].split(", and ")
         for test, verdict in zip(TESTS, verdicts, strict=True):
-            (about,) = [sentence for sentence in sentences if test in sentence]
-            assert OPENINGS[verdict] in about
+            (about,) = [clause for clause in clauses if test in clause]
+            assert next(OPENINGS[words] for words in OPENINGS if about.startswith(words)) == verdict
 
 
 def test_a_test_counts_as_passed_only_from_when_it_stays_passed():
@@ -36,8 +38,8 @@ def test_a_test_counts_as_passed_only_from_when_it_stays_passed():
         500: report(1, "yes", "yes", "unclear"),
     }
     told = milestones(History(reports))
-    assert "by step 50." in told and "Readable: yes from step 5." in told
-    assert "Used: yes from step 500." in told and "Coherent: unclear at the end." in told
+    assert told.startswith("Yes") and "by step 50." in told and "not clearly coherent" in told
+    assert "readable from step 5 and used from step 500." in told
 
 
 def test_the_strip_is_the_report_on_the_network_on_show_and_on_no_other(open_page):

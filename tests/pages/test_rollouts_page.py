@@ -8,8 +8,8 @@ from core.worlds.presets import preset
 def test_the_chart_shows_the_library_result(open_page):
     page = open_page("rollouts", world="four-rooms", dim=100, seed=3)
     expected = run_rollouts(preset("four-rooms"), RolloutSettings(dim=100, seed=3))
-    assert np.allclose(page.drawn()["Cleanup"], expected.mean("cleanup"), atol=1e-4)
-    assert np.allclose(page.drawn()["Raw"], expected.mean("raw"), atol=1e-4)
+    assert np.allclose(page.drawn()["With cleanup"], expected.mean("cleanup"), atol=1e-4)
+    assert np.allclose(page.drawn()["No cleanup"], expected.mean("raw"), atol=1e-4)
 
 
 def test_beta_moves_the_raw_arm_alone_and_the_link(open_page):
@@ -17,8 +17,8 @@ def test_beta_moves_the_raw_arm_alone_and_the_link(open_page):
     before = page.drawn()
     page.slide("control-rollouts-beta", "15")
     after = page.run().drawn()
-    assert after["Cleanup"] == before["Cleanup"]
-    assert after["Raw"][-1] > 0.8 > 0.1 > before["Raw"][-1]
+    assert after["With cleanup"] == before["With cleanup"]
+    assert after["No cleanup"][-1] > 0.8 > 0.1 > before["No cleanup"][-1]
     assert page.app.query_params["beta"] in ("15", ["15"])
 
 

@@ -23,5 +23,7 @@ def test_the_sentence_is_the_mean_of_the_tasks_on_show(open_page):
     result = page.ctx.lesson.result(page.ctx)
     for task in (0, 9):
         bars = list(page.drawn(0, 1, at=[task]).values())
-        assert np.allclose(bars, result.says_one["trained"][task], atol=1e-4)
-    assert f"labels {result.accuracy['trained'].mean():.0%} of unseen" in page.text
+        assert np.allclose(
+            bars, 1 - np.abs(result.says_one["trained"][task] - result.labels[task]), atol=1e-4
+        )
+    assert f"labels {result.accuracy['trained'].mean():.0%} of new" in page.text

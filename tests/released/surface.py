@@ -119,7 +119,8 @@ def links():
         lesson = import_module(f"pages.{path}").LESSON
         keys = [*(view.key for view in lesson.views), *lesson.former_views]
         yield from (f"page {path} view={key}" for key in keys)
-        yield from _settings(f"page {path}", lesson.settings)
+        for each in lesson.by_view.values():
+            yield from _settings(f"page {path}", each.settings)
 
 
 def released():

@@ -13,6 +13,7 @@ from tests.released.surface import current, released
 FOLDER = Path(__file__).parent
 
 
+@pytest.mark.slow
 def test_no_released_name_default_attribute_flag_key_or_link_parameter_is_gone():
     assert len(released()) > 2500
     assert sorted(released() - current()) == []

@@ -58,7 +58,7 @@ def test_an_edited_file_reopens():
 @pytest.mark.parametrize(
     ("text", "old", "new", "cause"),
     [
-        (GRID, "world 1", "world 2", "version 2"),
+        (GRID, "world 1", "world 3", "version 3"),
         (GRID, "wmlab-", "", "Line 1"),
         (GRID, "wrap", "bounce", "Line 2.*'wrap' or 'block'"),
         (GRID, "0.25", "2", "Line 3.*0 to 1"),

@@ -45,7 +45,7 @@ class NavigatorSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class CoherenceSettings(NavigatorSettings):
     coverage: float = number(
-        0.6, 0.0, 1.0, "Coverage",
+        0.6, 0.0, 1.0, "Coverage: how much the straying routes stray",
         "The chance that a training move is random: 0 gives shortest paths, 1 random walks.",
         (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
     )  # fmt: skip
@@ -71,22 +71,14 @@ MOST_TURNS = 40
 @dataclass(frozen=True, kw_only=True)
 class TripSettings(CoherenceSettings, CoverageSettings):
     picture: str = choice(
-        "map", {"map": "Its map", "trip": "One trip", "failure": "A failure"},
-        "Show", "The map that its routes imply, one route, or two histories that it gets wrong.",
+        "map", {"map": "Its map", "trip": "One trip"}, "Show",
+        "The map that its routes imply, or one route.",
     )  # fmt: skip
     origin: tuple[int, int] | None = cell("Origin", "Where the trip begins.")
     destination: tuple[int, int] | None = cell("Destination", "Where the trip should end.")
     turns: tuple[int, ...] | None = integers(
         None, MOST_TURNS, END - 1, "Forced moves", "The moves made before the networks take over.",
         "auto",
-    )  # fmt: skip
-    failure: str = choice(
-        "split", {"split": "One cell, two answers", "merged": "Two cells, one answer"},
-        "Kind of failure", "A failure of compression, or a failure of distinction.",
-    )  # fmt: skip
-    trained_on: str = choice(
-        "shortest", {"shortest": "Shortest paths", "broad": "Broader routes"},
-        "Failure of", "Which of the two networks to search for a failure.",
     )  # fmt: skip
     detours: float = number(
         0.5, 0.0, 0.75, "Detours", "The share of moves forced off course, in the pictures.",

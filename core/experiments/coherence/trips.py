@@ -1,12 +1,10 @@
-"""What the Coherence page draws on the world: a rebuilt map, one trip, and one failure."""
+"""What the Coherence page draws on the world: a rebuilt map, and one trip."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import stream
 from ...evidence.detours import Drives, drive_trip, legal_part
-from ...evidence.failures import Failure, merged_states, split_state
 from ...evidence.reconstruction import RebuiltMap, rebuild_map
 from ...networks.network import Model
 from ...networks.routes.navigation import NO_ROUTE, Navigation, navigation
@@ -48,13 +46,6 @@ def choose_trip(task: Navigation, settings: TripSettings) -> Trip:
             turns += (int((task.distance_after[here, destination] * moves).argmax()),)
             here = task.leads_to[here, turns[-1]]
     return Trip(origin, destination, legal_part(task, origin, destination, turns))
-
-
-def find_failure(
-    model: Model, world: World, kind: str, seed: int, report: ProgressCallback = silent
-) -> Failure | None:
-    search = split_state if kind == "split" else merged_states
-    return search(model, navigation(world), stream(seed, "failures"))
 
 
 def rebuild_maps(

@@ -16,7 +16,7 @@ from ...evidence.estimates import Estimate, mean_of, ratio_of
 from ...language.games import BOOK, Game, legal_spellings, play, random_game, reordered
 from ...language.loading import shared_model
 from ...language.notation import game_text, likeliest_moves
-from ...language.text import TextModel
+from ...language.text import Pretrained
 from ...runtime.progress import ProgressCallback, silent
 from ..experiment import Drawable, Experiment, Table
 from .settings import ChessSettings
@@ -85,6 +85,12 @@ class ChessScores(Drawable):
         board = position.fen.split()[:4]
         return next((other for other in self.reorderings if other.fen.split()[:4] == board), None)
 
+    def failure(self, seed: int) -> Position:
+        """One of the positions where the likeliest move is illegal, book lines first."""
+        paired = [p for kind in KINDS for p in self.positions(kind, PAIRED_PLIES) if self.twin(p)]
+        failing = [position for position in paired if position.top not in position.legal] or paired
+        return failing[seed % len(failing)]
+
     def compression(self, blind: bool = False) -> Estimate:
         """Of the moves offered after either order to one position, the share offered after both."""
         both, either = [], []
@@ -134,7 +140,7 @@ class ChessScores(Drawable):
         }
 
 
-def ask_position(lm: TextModel, moves: Game) -> Position:
+def ask_position(lm: Pretrained, moves: Game) -> Position:
     moves, board = play(moves)
     return Position(moves, board.fen(), legal_spellings(board), likeliest_moves(lm, moves))
 

@@ -22,7 +22,7 @@ from ...language.held_out import (
 )
 from ...language.loading import shared_model
 from ...language.steering import OPENING, name_prompts
-from ...language.text import TextModel, last_activations, shared_start
+from ...language.text import Pretrained, last_activations, shared_start
 from ...runtime.progress import ProgressCallback, silent, stage
 from ..experiment import Drawable, Experiment, Table
 from .settings import CitySettings
@@ -86,7 +86,7 @@ def spelling(names: Texts) -> Floats:
     return runs.fit_transform(names).toarray()
 
 
-def mean_embeddings(lm: TextModel, prompts: list[list[int]]) -> Floats:
+def mean_embeddings(lm: Pretrained, prompts: list[list[int]]) -> Floats:
     """(N, H) the mean vector of a name's tokens, before any layer has worked on them."""
     start = shared_start([lm.encode(OPENING), *prompts])
     return np.array([lm.model.weights["tokens.weight"][p[start:]].mean(axis=0) for p in prompts])

@@ -21,7 +21,7 @@ from ...language.steering import (
     name_prompts,
     nameable_countries,
 )
-from ...language.text import TextModel, last_activations
+from ...language.text import Pretrained, last_activations
 from ...memory.algebra import length
 from ...runtime.progress import ProgressCallback, silent, stage
 from ..experiment import Drawable, Experiment, Table
@@ -98,7 +98,7 @@ class CityEdits(Drawable):
 
 
 def moved_probabilities(
-    lm: TextModel,
+    lm: Pretrained,
     steering: Steering,
     names: Texts,
     shifts: Floats,

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints, stream
 from ...language.geography import Texts, kilometers, largest_cities
 from ...language.steering import DIRECTIONS, Steering, country_probabilities, name_prompts
-from ...language.text import TextModel, last_activations
+from ...language.text import Pretrained, last_activations
 from .city_edits import FAR_KM, CityEdits
 
 EXAMPLE_CITIES = 8
@@ -32,7 +32,7 @@ class MovedCity:
 
 
 def move_city(
-    lm: TextModel, steering: Steering, name: str, targets: Ints, sizes: tuple[int, ...]
+    lm: Pretrained, steering: Steering, name: str, targets: Ints, sizes: tuple[int, ...]
 ) -> MovedCity:
     names, countries, layer = np.array([name]), steering.countries, steering.layer
     h = last_activations(lm.model, name_prompts(lm, names))[layer]

@@ -7,6 +7,7 @@ from ...language.loading import KNOWN, shared_model
 from .chess_games import run_llm_chess
 from .cities import run_llm_cities
 from .city_edits import SIZES, run_llm_edit
+from .in_words import record_words
 from .moved_city import example_cases, move_city
 from .recordings import FOLDER, Recording, save_recording
 from .settings import ChessSettings, CityEditSettings, CitySettings
@@ -26,4 +27,5 @@ def record(model: str) -> Recording:
 if __name__ == "__main__":
     for key, known in KNOWN.items():
         print(f"Recording {known.name}, which takes several minutes", flush=True)
+        record_words(key)
         save_recording(record(known.name), FOLDER / f"{key}.npz")

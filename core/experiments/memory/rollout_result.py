@@ -24,7 +24,7 @@ class RolloutResult(Drawable):
     causes: Floats  # (K, 3) share of cleanup rollouts whose first error had each of CAUSES
     visits: Floats  # (S,) writes from each state, first seed
     unwritten: Bools  # (S, A) first seed
-    first_errors: Ints  # (3, S) where the first seed's rollouts first went wrong, by cause
+    first_errors: Ints  # (3, S) where the rollouts of all seeds first went wrong, by cause
     held_out: dict[str, float] | None  # see `score_held_out`
 
     def mean(self, arm: str) -> Floats:

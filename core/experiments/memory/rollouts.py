@@ -112,7 +112,7 @@ def gather(
         causes=np.array([t.first_errors.sum(axis=1) for t in trials]) / settings.rollouts,
         visits=trials[0].writes.sum(axis=1),
         unwritten=offered & (trials[0].writes == 0),
-        first_errors=trials[0].first_errors,
+        first_errors=np.sum([t.first_errors for t in trials], axis=0),
         held_out=held_out,
     )
 

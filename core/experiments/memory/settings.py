@@ -38,7 +38,7 @@ class MemorySettings(Settings):
     )  # fmt: skip
     budget: int | None = number(
         4000, 0, 100_000, "Wandering budget",
-        "How many random steps are written down. At 'all', every transition is written once.",
+        "How many random steps the wanderer takes and stores. At 'all', every move is stored once.",
         BUDGETS, word="all",
     )  # fmt: skip
     roles: str = choice(

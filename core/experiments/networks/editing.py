@@ -8,12 +8,10 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, stream
 from ...evidence.edit_cases import Branches, branch
 from ...evidence.edit_trials import Trial
-from ...evidence.edits import nearest_neighbor_distance, probe_shift, random_shift
-from ...evidence.probes import fit_ridge
-from ...networks.readout import activations, outputs
+from ...evidence.edits import nearest_neighbor_distance
+from ...networks.readout import outputs
 from ...runtime.progress import ProgressCallback, silent
 from ...tasks.make_task import make_task
-from ...tasks.task import Sequences
 from ...tasks.walks import WalkTask
 from ...worlds.world import World
 from ..experiment import Experiment
@@ -22,13 +20,13 @@ from .edit_cases import (
     MOST_CASES,
     certainties,
     choose_pairs,
-    nearest_in_time,
     roll_on,
     visits_to,
 )
-from .edit_result import ARMS, Arm, EditResult
-from .settings import EditSettings
-from .training import TrainingRun, fitting_walks, run_training, scoring_walks
+from .edit_result import Arm, EditResult
+from .edit_shifts import usual_activations
+from .settings import EditSettings, MindSettings
+from .training import TrainingRun, run_training, scoring_walks
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,40 +39,39 @@ class _Cases(Branches):
 def edit_network(
     trained: TrainingRun,
     settings: EditSettings,
-    bounded: bool = False,
     report: ProgressCallback = silent,
 ) -> EditResult:
     """Try all five arms on the same cases.
 
     A transformer has no positions past the end of a training walk, so its cases come early enough
-    to finish inside one. `bounded` gives a recurrent network those same cases.
+    to finish inside one.
     """
-    return edit_at(trained, settings, [settings.strength], bounded, report)[settings.strength]
+    return edit_at(trained, settings, [settings.strength], report)[settings.strength]
 
 
 def edit_at(
     trained: TrainingRun,
     settings: EditSettings,
     strengths: Sequence[float],
-    bounded: bool = False,
     report: ProgressCallback = silent,
 ) -> dict[float, EditResult]:
     """`edit_network` at several strengths, which share their cases and their directions."""
     task, network, kind = trained.task, trained.network, trained.kind
     pairs = choose_pairs(task, settings.source, settings.target)
-    cases = _cases(task, pairs, settings.roll, bounded or not kind.recurrent, trained.settings.seed)
-    reference = fitting_walks(task, trained.settings.seed)
-    usual = activations(network, task, reference.tokens)  # (L, N, R, H)
+    cases = _cases(task, pairs, settings.roll, not kind.recurrent, trained.settings.seed)
+    usual = usual_activations(network, task, trained.settings.seed)
     report(0.1)
 
     clean = np.hstack([output.activations for _, output in outputs(network, cases.inputs)])
     states = clean[:, np.arange(len(cases.inputs)), cases.reads[:, 0]]  # (L, N, H)
-    shifts = _shifts(trained, pairs, cases, states, reference, usual, settings.ridge)
+    shifts = usual.shifts(
+        pairs, cases.pair, cases.reads[:, 0] // task.stride, states, settings.ridge
+    )
     every = range(kind.layers)
     layers = {"all": every, "first": every[:1], "last": every[-1:]}[settings.layers]
     positions = "now" if kind.recurrent else settings.positions
     trial = Trial(network, cases, clean, _touched(task, cases, positions))
-    sample = np.vstack(list(usual[-1, :250]))
+    sample = np.vstack(list(usual.layers[-1, :250]))
 
     def arm(shift: Floats, done: float) -> Arm:
         report(0.2 + 0.8 * done)
@@ -125,48 +122,6 @@ def _cases(
     return _Cases(**vars(walks_on), walk=walk, pair=pair, certainty=certainty[walk, read])
 
 
-def _shifts(
-    trained: TrainingRun,
-    pairs: list[tuple[int, int]],
-    cases: _Cases,
-    states: Floats,
-    reference: Sequences,
-    usual: Floats,
-    ridge: float,
-) -> dict[str, Floats]:
-    """What each arm adds to `states` (L, N, H). All that they know comes from other walks."""
-    task, rng = trained.task, stream(trained.settings.seed, "edit directions")
-    shifts = {name: np.zeros_like(states) for name in ARMS}
-
-    code, targets = _code(task.world, pairs), np.array(pairs)[:, 1]
-    for layer, features in enumerate(usual.reshape(len(usual), reference.states.size, -1)):
-        probe = fit_ridge(features, code[reference.states.ravel()], ridge)
-        shifts["probe"][layer] = probe_shift(states[layer], *probe, code[targets[cases.pair]])
-    shifts["random"][:] = random_shift(shifts["probe"], rng)
-
-    certainty = certainties(task, reference)
-    for index, pair in enumerate(pairs):
-        here, there = (visits_to(task, s, reference, certainty, task.n_reads) for s in pair)
-        own, real = cases.pair == index, usual[:, there.walk, there.read]  # (L, n, H)
-        difference = real.mean(axis=1) - usual[:, here.walk, here.read].mean(axis=1)
-        shifts["mean_difference"][:, own] = difference[:, None]
-        donors = nearest_in_time(cases.reads[own, 0] // task.stride, there, rng)
-        shifts["patch"][:, own] = real[:, donors] - states[:, own]
-    return shifts
-
-
-def _code(world: World, pairs: list[tuple[int, int]]) -> Floats:
-    """(S, K): the numbers that the edit's probe reads in each state.
-
-    On a grid they are the row and the column, less one that the edit leaves alone, as in the
-    article. Other worlds have no coordinates, so they say "in the true state" and "in the other".
-    """
-    if world.grid is None:
-        return np.eye(world.n_states)[:, np.unique(pairs)]
-    before, after = world.cells[np.array(pairs).T]
-    return world.cells[:, (before != after).any(axis=0)].astype(float)
-
-
 def _touched(task: WalkTask, cases: _Cases, positions: str) -> Bools:
     """(N, T): the reads that get the shift."""
     position = np.arange(cases.inputs.shape[1])
@@ -184,5 +139,5 @@ def run_edits(
 
 EDIT = Experiment(
     "edit", "Train a network, edit where it believes it is, and roll forward.",
-    run_edits, EditSettings, "world-a",
+    run_edits, EditSettings, "world-a", MindSettings,
 )  # fmt: skip

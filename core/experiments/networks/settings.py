@@ -22,12 +22,12 @@ class TrainSettings(Settings):
         "then the tile's color. Auto takes colors if the floor has more than one.", word="auto",
     )  # fmt: skip
     model: str = choice(
-        "rnn", MODELS, "Model",
-        "An RNN carries one vector from token to token, and a GRU adds gates to that. A "
-        "transformer rereads all earlier tokens.",
+        "rnn", MODELS, "Kind of network",
+        "An RNN, or recurrent network, carries one list of numbers from token to token. A GRU is "
+        "an RNN with gates. A transformer, like a language model, rereads all earlier tokens.",
     )  # fmt: skip
     hidden: int | None = number(
-        None, 2, 192, "Hidden units",
+        None, 2, 192, "Size (hidden units)",
         "How many numbers the network has to think with. Auto grows with the world.",
         (2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192), word="auto",
     )  # fmt: skip
@@ -92,3 +92,30 @@ class EditSettings(TrainSettings):
         "now", POSITIONS, "Positions edited",
         "For a transformer: which tokens get the shift. An RNN's one state is edited once.",
     )  # fmt: skip
+
+
+EDITS = {
+    "mean_difference": "Mean difference: add how the places differ",
+    "patch": "Patch: copy a walk that is there",
+    "probe": "Probe direction: just fool a probe",
+    "random": "Random: push any way",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MindSettings(EditSettings):
+    edit: str = choice(
+        "mean_difference", EDITS, "Kind of edit",
+        "How the hidden units are changed. The first adds the difference between their averages "
+        "in the two places. The random push is as long as the probe's.",
+    )  # fmt: skip
+
+
+MOST_SWAPS = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class CupSettings(Settings):
+    swaps: tuple[int, ...] | None = integers(
+        None, MOST_SWAPS, 2, "Swaps", "0 swaps cups A and B, 1 A and C, 2 B and C.", "auto"
+    )

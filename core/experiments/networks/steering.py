@@ -7,6 +7,8 @@ import numpy as np
 from ...arrays import Floats, Ints, softmax, stream
 from .training import TrainingRun
 
+AT_RANDOM = 10  # moves, after which an unknown start has usually shown
+
 
 @dataclass(frozen=True, eq=False)
 class Steered:
@@ -21,14 +23,20 @@ class Steered:
     refused: int | None  # the last move asked for, if the agent never makes it there
 
 
-def steer(trained: TrainingRun, moves: tuple[int, ...]) -> Steered:
-    """Walk by `moves`, passing over any that the task never makes there."""
+def steer(trained: TrainingRun, moves: tuple[int, ...] | None) -> Steered:
+    """Walk by `moves`, passing over any that the task never makes there. None walks at random."""
     task, rng = trained.task, stream(trained.settings.seed, "steering")
+    chooser = stream(trained.settings.seed, "opening")
     trail = [int(rng.choice(task.world.n_states, p=task.world.start))]
     tokens: list[int] = []
     refused = None
-    for move in moves:
+    for step in range(min(AT_RANDOM, task.move_numbers[-1] // 2) if moves is None else len(moves)):
         here = trail[-1]
+        move = (
+            int(chooser.choice(task.policy.shape[1], p=task.policy[here]))
+            if moves is None
+            else moves[step]
+        )
         if move >= task.policy.shape[1] or len(trail) > task.move_numbers[-1]:
             continue
         refused = None if task.policy[here, move] else move

@@ -54,6 +54,7 @@ class LossCurve:
     losses: list[float]
     floor: float  # the Bayes filter's
     blind: float  # from token frequencies alone
+    checkpoints: dict[int, Network]  # by step, from 0 on
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,11 @@ class TrainingRun(Drawable):
     task: WalkTask
     settings: TrainSettings  # with no auto left
     curve: LossCurve
-    checkpoints: dict[int, Network]  # by step, from 0 to the last
     impossible: float  # mean probability given to tokens that the filter rules out
+
+    @property
+    def checkpoints(self) -> dict[int, Network]:
+        return self.curve.checkpoints
 
     @property
     def network(self) -> Network:
@@ -114,7 +118,8 @@ def run_training(
     task, kind = make_task(world, settings.task), KINDS[settings.model]
     tokens = scoring_walks(task, settings.seed).tokens
     targets, truth = tokens[:, task.reads], task.follow(tokens).predictions
-    curve = LossCurve([], [], cross_entropy(truth, targets), frequency_loss(targets))
+    checkpoints = {0: kind.untrained(task, settings.hidden, stream(settings.seed, "weights"))}
+    curve = LossCurve([], [], cross_entropy(truth, targets), frequency_loss(targets), checkpoints)
 
     def score(step: int, network: Network) -> Floats:
         predicted = predictions(network, task, tokens)
@@ -122,8 +127,6 @@ def run_training(
         curve.losses.append(cross_entropy(predicted, targets))
         return predicted
 
-    rng = stream(settings.seed, "weights")
-    checkpoints = {0: kind.untrained(task, settings.hidden, rng)}
     predicted = score(0, checkpoints[0])
     scored, kept = _milestones(settings.steps, 21, power=2), _milestones(settings.steps, 8, power=3)
     batches = fresh_batches(task, kind.batch, settings.seed)
@@ -135,7 +138,7 @@ def run_training(
             checkpoints[progress.step] = progress.network
         report(progress.step / settings.steps, curve)
     impossible = float((predicted * (truth == 0)).sum(axis=-1).mean())
-    return TrainingRun(task, settings, curve, checkpoints, impossible)
+    return TrainingRun(task, settings, curve, impossible)
 
 
 def _milestones(steps: int, count: int, power: int) -> set[int]:

@@ -1,28 +1,33 @@
 """The three tests on one model. docs/report.md gives the protocol."""
 
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ...arrays import Ints, stream
 from ...errors import InputError, quoted
 from ...evidence.coherent import coherent
 from ...evidence.edit_trials import FEWEST_CASES
 from ...evidence.myhill_nerode import SUFFIXES
-from ...evidence.observed import FEWEST_WALKS, observe
+from ...evidence.observed import FEWEST_WALKS, observe, observe_by_asking
 from ...evidence.readable import examples, fit_readers, readable
 from ...evidence.used import used
 from ...evidence.verdicts import Finding
+from ...language.chat_model import ChatModel
+from ...language.text_model import TextModel
 from ...networks.metered import Metered, SpentError
 from ...networks.models import KINDS
 from ...networks.network import Model
 from ...networks.try_out import TRIED, notes_on, try_out, why_not_editable
 from ...runtime.progress import ProgressCallback, on_a_terminal, silent, stage
 from ...settings import Settings
-from ...tasks.task import Task
+from ...tasks.task import Sequences, Task
 from ..experiment import Drawable, Table
 from ..networks.settings import N_WALKS
 from ..networks.training import fitting_walks, scoring_walks
@@ -39,6 +44,7 @@ class Report(Drawable):
     used: Finding
     coherent: Finding
     notes: tuple[str, ...] = ()  # signs that the model is not what the tests take it for
+    prompt: str = ""  # an example, if the model was told the task in words
 
     @property
     def findings(self) -> dict[str, Finding]:
@@ -46,7 +52,8 @@ class Report(Drawable):
 
     def summary(self) -> dict[str, Any]:
         findings = {test: finding.summary() for test, finding in self.findings.items()}
-        return {**findings, "notes": list(self.notes)}
+        prompt = {"prompt": self.prompt} if self.prompt else {}
+        return {**findings, "notes": list(self.notes), **prompt}
 
     def table(self) -> Table:
         rows = [
@@ -60,7 +67,8 @@ class Report(Drawable):
 
     def __repr__(self) -> str:
         lines = [f"{test.title()}: {f.verdict}. {f.reason}" for test, f in self.findings.items()]
-        return "\n".join([*lines, *self.notes])
+        prompt = ["A prompt that was used:", self.prompt] if self.prompt else []
+        return "\n".join([*lines, *self.notes, *prompt])
 
 
 def examine(
@@ -78,7 +86,8 @@ def examine(
 
     `untrained` is the same model before training, as one more baseline for the probe. It is drawn
     from `seed` for the lab's own networks. Up to `walks` walks fit the probes and edits, and as
-    many others score them. Only `tests` are run, and `model` reads at most `budget` sequences.
+    many others score them. Only `tests` are run, and `model` reads at most `budget` sequences,
+    or prompts if it is a `ChatModel`. Models in words have a budget of 2,000 by default.
     """
     asked = check_request(tests, budget)
     Settings(seed=seed)
@@ -87,6 +96,17 @@ def examine(
     if not isinstance(task, Task):
         raise InputError(f"examine needs a task, not a {type(task).__name__}. Use make_task on it.")
     sets = fitting_walks(task, seed), scoring_walks(task, seed)
+    budget, prompt = (
+        budget or getattr(model, "default_budget", None),
+        getattr(model, "example_prompt", ""),
+    )
+    walks = min(walks, getattr(model, "most_walks", walks))
+    if isinstance(model, ChatModel | TextModel) and model.task.tokens != task.tokens:
+        raise InputError(
+            "The model was made for another task, whose tokens differ from this one's."
+        )
+    if isinstance(model, ChatModel):
+        return _examine_chat(model, task, sets, asked, budget or 0, seed, report)
     trial = task.inputs(sets[0].tokens[:TRIED])
     depth, hidden = try_out(model, len(task.tokens), trial)
     untrained, width = _before_training(model, untrained, task, trial, hidden, seed), depth * hidden
@@ -104,7 +124,7 @@ def examine(
     found = {test: Finding("untested", why) for test, why in why_not.items()}
     to_run = [test for test in TESTS if test not in found]
     if not to_run:
-        return Report(**found, notes=notes)
+        return Report(**found, notes=notes, prompt=prompt)
 
     def probe(report: ProgressCallback) -> Finding:
         before = untrained and Metered(untrained, len(task.tokens), width * trial.shape[1])
@@ -131,7 +151,8 @@ def examine(
 
     share = 0.8 if to_run == ["readable"] else 0.05 if to_run == ["coherent"] else 0.25
     walks = int(min(walks, max(share * metered.left / 2, 20)))
-    with on_a_terminal(report, "Examining") as report:
+    cores = threadpool_limits(os.cpu_count()) if isinstance(model, TextModel) else nullcontext()
+    with cores, on_a_terminal(report, "Examining") as report:
         metered.expect(2 * walks, stage(report, 0, len(to_run) + 1))
         fitting, scoring = (observe(metered, task, each[:walks], width) for each in sets)
         for done, test in enumerate(to_run, 1):
@@ -140,7 +161,43 @@ def examine(
                 found[test] = run(stage(report, done, len(to_run) + 1))
             except SpentError:
                 found[test] = Finding("untested", f"A budget of {budget:,} is too small for it.")
-    return Report(**found, notes=notes)
+    return Report(**found, notes=notes, prompt=prompt)
+
+
+def _examine_chat(
+    model: ChatModel,
+    task: Task,
+    sets: tuple[Sequences, Sequences],
+    asked: list[str],
+    budget: int,
+    seed: int,
+    report: ProgressCallback,
+) -> Report:
+    """Nearly all prompts go to pairs of prefixes, each with as few suffixes as will do."""
+    box = Finding("untested", "The model is a black box: it gives only replies.")
+    if "coherent" not in asked:
+        return Report(box, box, Finding("untested", "It was not among the tests asked for."))
+    suffixes = int(np.clip(budget / READS_PER_SUFFIX / 2, 1, SUFFIXES))
+    with on_a_terminal(report, "Asking") as report:
+        model.begin(budget, report)
+        fitting, scoring = (observe_by_asking(model, task, each[: budget // 40]) for each in sets)
+        found = Finding("untested", "Most of its replies name no move.")
+        if len(model.unanswered) <= len(model.used) / 2:  # or the rest would be paid for in vain
+            try:
+                rng = stream(seed, "prefixes")
+                found = coherent(model, task, fitting, scoring, sets[1], rng, suffixes, at_once=10)
+            except SpentError:
+                found = Finding("untested", f"A budget of {budget:,} gave too few answered pairs.")
+    blank, counts = model.unanswered, {"prompts": len(model.used), "sent": model.sent}
+    notes = [f"It took {len(model.used):,} prompts, of which {model.sent:,} had to be sent."]
+    if blank:
+        notes.append(
+            f"{len(blank):,} of the replies named no move, such as {quoted(blank[0], 80)}. They "
+            "were left out."
+        )
+    model.budget = np.inf
+    found = replace(found, choices=found.choices | counts | {"unanswered": len(blank)})
+    return Report(box, box, found, tuple(notes), model.example_prompt)
 
 
 def check_request(tests: Any = TESTS, budget: Any = None) -> list[str]:

@@ -6,9 +6,12 @@ from typing import Any
 
 from ...errors import InputError
 from ...evidence.verdicts import Finding
+from ...language.loading import load_language_model
+from ...language.text_model import TextModel
 from ...othello.model import SHIPPED, shipped_model
 from ...othello.task import OthelloTask
 from ...runtime.progress import ProgressCallback, silent, stage
+from ...tasks.make_task import make_task
 from ...worlds.tic_tac_toe import TicTacToe
 from ...worlds.world import World
 from ..experiment import Experiment
@@ -58,12 +61,24 @@ def run_report(
     )
 
 
+def examine_llm(
+    name: str, world: Any, settings: TrainSettings, report: ProgressCallback = silent, **asked: Any
+) -> Report:
+    """A pretrained language model, told the world by the default prompt."""
+    check_request(**asked)
+    if settings != TrainSettings(seed=settings.seed, task=settings.task):
+        raise InputError("A language model is already trained, so it takes only a seed and a task.")
+    task = make_task(world, settings.task)
+    model = TextModel(load_language_model(name), task)
+    return examine(model, task, settings.seed, report=report, **asked)
+
+
 @cache
 def recorded_othello() -> Report:
     """What `wmlab examine --world othello --json` printed, which takes half a minute."""
     printed = json.loads(SHIPPED.with_name("report.json").read_text("utf-8"))
     found = {test: Finding.from_summary(printed[test]) for test in TESTS}
-    return Report(**found, notes=tuple(printed["notes"]))
+    return Report(**found, notes=tuple(printed["notes"]), prompt="")
 
 
 def run_report_history(

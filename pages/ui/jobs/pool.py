@@ -4,7 +4,6 @@ A job waits in one of three kinds of queue:
     a number      quick work, such as a slider's. One worker each, which caches a run's stages
     BACKGROUND    slow work. Several workers
     another name  work that needs one process to itself, such as a large model's
-Quick workers get a larger share of the processor than the others.
 """
 
 import threading
@@ -19,8 +18,9 @@ from core.runtime.cache import MISSING, Cache
 from .worker import Worker
 
 BACKGROUND = "background"
-LATER = "later"  # the named queue for quick work that a busy server has put off
-MOST_WAITING = 2
+MOST_WAITING = 2  # quick jobs, before the pool counts as busy
+MOST_VISITORS, RECENT_SECONDS = 30, 5  # whom one quick worker keeps up with, if each moves so often
+YIELD_SECONDS = 0.35  # slow work pauses so long at each report, to leave a crowd the processor
 GRACE_SECONDS = 3  # how long a job outlives a lost connection, so that a reload keeps it
 STOP_SECONDS = 0.4  # a stopped job that has not noticed by then loses its process
 NAMED_STOP_SECONDS = 5  # longer for a named worker, whose process holds a model for everyone
@@ -70,6 +70,7 @@ class Pool:
         self._stage_bytes = stage_bytes  # for each quick worker
         self._jobs: dict[bytes, Job] = {}  # waiting, or running and wanted
         self._queues: dict[int | str, list[Job]] = defaultdict(list)  # the same jobs
+        self._asked: dict[object, float] = {}  # when each visitor last wanted quick work
         self._lock = threading.RLock()
         self._changed: dict[int | str, threading.Condition] = {}  # by queue
         self._started = Counter[int | str]()  # workers of each queue
@@ -81,6 +82,8 @@ class Pool:
                 job.result, job.progress, job.state, job.args = result, 1.0, "done", ()
                 job.ended.set()
                 return job
+            if job.quick:
+                self._asked[watcher.connected] = job.turn  # which a visitor's frames share
             if job.key not in self._jobs:
                 self._queues[job.queue].append(job)
             turn, job = job.turn, self._jobs.setdefault(job.key, job)
@@ -102,13 +105,22 @@ class Pool:
             waiting = self._in(job.queue, "waiting")
             return waiting.index(job) + 1 if job in waiting else 0
 
-    def busy(self) -> bool:
-        """Whether sliders ask for more than the workers keep up with."""
+    def crowd(self) -> float:
+        """The visitors who lately asked for quick work, as a share of those it can keep up with."""
         with self._lock:
-            queues = (
-                self._queues[q] for q in list(self._queues) if isinstance(q, int) or q == LATER
-            )
-            return sum(job.state == "waiting" for jobs in queues for job in jobs) > MOST_WAITING
+            lately = time.monotonic() - RECENT_SECONDS
+            self._asked = {visitor: when for visitor, when in self._asked.items() if when > lately}
+            workers = sum(isinstance(queue, int) for queue in self._started)
+            return len(self._asked) / MOST_VISITORS / max(workers, 1)
+
+    def busy(self) -> bool:
+        """The crowd counts too, since a queue vanishes as soon as work is put off."""
+        return self._quick_waiting() > MOST_WAITING or self.crowd() > 1
+
+    def _quick_waiting(self) -> int:
+        with self._lock:
+            queues = [jobs for queue, jobs in self._queues.items() if isinstance(queue, int)]
+            return sum(job.state == "waiting" for jobs in queues for job in jobs)
 
     def _in(self, queue: int | str, state: str) -> list[Job]:
         jobs = (job for job in self._queues[queue] if job.state == state)
@@ -153,6 +165,8 @@ class Pool:
         def go_on(done: float, partial: Any) -> bool:
             job.progress = min(max(done, 0.0), 1.0)
             job.partial = job.partial if partial is None else partial
+            if not job.quick and self.crowd() > 1 and self._quick_waiting():
+                time.sleep(YIELD_SECONDS)
             return self._wanted(job)
 
         def enforce_stop() -> None:

@@ -39,7 +39,8 @@ class SessionJobs:
     asked: set[bytes] = field(default_factory=set)  # in this run
     kept: dict[str, bytes] = field(default_factory=dict)  # name: a job that survives page switches
     stopped: set[bytes] = field(default_factory=set)  # by this visitor; others may still watch
-    deferred: list[Job] = field(default_factory=list)  # the view is drawn again when they are done
+    put_off: bool = False  # the view has left work out, and is drawn again if the visitor stays
+    stayed: bool = False  # this run is that second drawing
     busy: bool = False  # some part of the page is waiting for a job
     number: int = field(default_factory=_arrivals.__next__)  # picks the visitor's quick worker
     turn: float | None = None  # in the slow queue, for as long as the visitor waits without a break
@@ -52,7 +53,7 @@ class SessionJobs:
         return SessionJobs(watcher, done, number=self.number, starts_slow_work=False)
 
     def begin_run(self) -> None:
-        self.asked, self.deferred, self.busy = set(), [], False
+        self.asked, self.put_off, self.busy = set(), False, False
 
     def request(
         self,
@@ -102,6 +103,7 @@ class SessionJobs:
             self._forget(key)
 
     def release_unasked(self) -> None:
+        self.stayed = False
         for key in set(self.watched) - self.asked - set(self.kept.values()):
             self._forget(key)
         if not self.busy or self.stopped:

@@ -3,7 +3,10 @@
 import ctypes
 import gc
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import Semaphore
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -11,6 +14,18 @@ from threadpoolctl import threadpool_limits
 from .profile import PROFILE
 
 M_MMAP_THRESHOLD = -3  # from malloc.h
+DOOR, DOOR_SECONDS = Semaphore(2), 30  # then a visitor comes in all the same
+
+
+@contextmanager
+def through_the_door() -> Iterator[None]:
+    """Around a visitor's first run. Let in all at once, a class would all be served last."""
+    admitted = DOOR.acquire(timeout=DOOR_SECONDS)
+    try:
+        yield
+    finally:
+        if admitted:
+            DOOR.release()
 
 
 @cache

@@ -9,7 +9,6 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from typing import Any, BinaryIO
 
 from core.errors import InputError
 from core.runtime.cache import Cache, fingerprint
-from core.runtime.interrupt import module_command
+from core.runtime.interrupt import end_with_parent, module_command
 from core.worlds.world import World
 
 from .profile import PROFILE, TOO_SLOW
@@ -60,6 +59,7 @@ class Worker:
             env=os.environ | dict.fromkeys(ONE_THREAD, "1") | ALLOCATOR,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            process_group=0,  # so that Ctrl+C cannot catch it starting up; it ends with its parent
             creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * background,
         )
 
@@ -95,16 +95,10 @@ def _send(pipe: BinaryIO, message: Any) -> None:
     pipe.flush()
 
 
-def _end_with(server: int) -> None:
-    """A worker learns from its pipes that the server has gone, but only when it next uses them."""
-    while os.getppid() == server:
-        time.sleep(0.2)
-    os._exit(0)
-
-
 def _check_time(spent: float, done: float) -> None:
     """In processor time, so that a busy computer ends no job. A hopeless one ends early."""
-    hopeless = spent > TRIAL_SECONDS and 0 < done < spent / (3 * PROFILE.job_seconds)
+    doubt = 1 + 2 * TRIAL_SECONDS / max(spent, TRIAL_SECONDS)  # the forecast improves with time
+    hopeless = spent > TRIAL_SECONDS and 0 < done < spent / (doubt * PROFILE.job_seconds)
     if spent > PROFILE.job_seconds or hopeless:
         raise InputError(TOO_SLOW)
 
@@ -145,10 +139,10 @@ def _serve(orders: BinaryIO, answers: BinaryIO, cache: Cache) -> None:
 
 if __name__ == "__main__":
     if hasattr(os, "nice"):  # the server goes first; any nicer, and other programs would starve it
-        os.nice(5 if sys.argv[1] == "True" else 1)
+        os.nice(6 if sys.argv[1] == "True" else 4)
     if PROFILE.frugal:
         sys.meta_path.insert(0, WithoutPandas)
-    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    end_with_parent()
     _answers, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the pipe
     try:
         _serve(sys.stdin.buffer, _answers, Cache(int(sys.argv[2])))

@@ -16,14 +16,12 @@ from core.worlds.grid import Grid
 from core.worlds.world import World
 
 from ..context import PageContext
-from ..jobs.pool import BACKGROUND, LATER, Job
+from ..jobs.pool import Job
 from ..jobs.profile import PROFILE, TOO_SLOW
 from ..jobs.session_jobs import POOL
 
 WORLDS = ("open-9x9", "torus-9x9", "four-rooms", "maze", "corridor", "frozen-lake")
 ARROWS = "↑↓←→"
-# Seeds that are put off queue apart from training, if the host has room for another process.
-SPARE = LATER if PROFILE.quick_workers > 1 else BACKGROUND
 QUICK_NUMBERS, QUICK_ROWS = 700_000, 100_000  # in a codebook and its tables, and in a log
 HOPELESS_NUMBERS = 5_000_000  # for each second allowed, which is five times what a core manages
 NOWHERE = (-1, -1)  # a marker here is not drawn
@@ -67,17 +65,17 @@ def rollouts(
     if not quick or count == 1 or world.log is not None:
         return ctx.compute(run_rollouts, world, scored, quick=quick, label="Rolling out")
 
-    def request(seeds: range, worker: int | str) -> Job:
+    def request(seeds: range, worker: int) -> Job:
         return ctx.request(score_repeats, world, scored, seeds, quick=True, worker=worker)
 
-    near, far = (SPARE, SPARE) if preview and POOL.busy() else (0, 1)
-    jobs = [request(range(1), 0), request(range(count // 2, count), far)]
-    _request_trace(ctx, world, settings)  # it uses the first seed's stages
-    if count // 2 > 1:
-        jobs.insert(1, request(range(1, count // 2), near))
-    if preview and not all(job.quick or job.ended.is_set() for job in jobs[1:]):
-        ctx.session.jobs.deferred += jobs[1:]
-        del jobs[1:]
+    own, parts = ctx.session.jobs, (range(1, count // 2), range(count // 2, count))
+    known = own.known(score_repeats, (world, scored, parts[-1]))
+    put_off = preview and POOL.busy() and not (own.stayed or known or settings.moves)
+    own.put_off |= put_off
+    jobs = [request(range(1), 0)]
+    if not put_off:
+        _request_trace(ctx, world, settings)  # it uses the first seed's stages
+        jobs += [request(seeds, worker) for worker, seeds in enumerate(parts) if seeds]
     trials = [trial for part in ctx.wait(jobs, "Rolling out") for trial in part]
     return gather(world, scored, trials, held_out=None)
 

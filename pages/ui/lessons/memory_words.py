@@ -11,10 +11,8 @@ def memory_in_words(settings: Any, *unsaid: str) -> str:
     told = {
         "dim": f"D = {settings.dim:,}",
         "beta": f"β = {settings.beta:g}",
-        "budget": "every transition written"
-        if steps is None
-        else f"a walk of {count(steps, 'step')}",
+        "budget": "every move stored" if steps is None else f"a walk of {count(steps, 'step')}",
         "roles": "unitary keys" if settings.roles == "unitary" else "",
-        "writes": "repeats written once" if settings.writes == "once" else "",
+        "writes": "repeats stored once" if settings.writes == "once" else "",
     }
     return ", ".join(words for name, words in told.items() if words and name not in unsaid)

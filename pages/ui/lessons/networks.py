@@ -1,6 +1,6 @@
-"""What Train, Probe and Causal edit share: one trained network, and ways to draw its tokens."""
+"""What the network's five pages share: one trained network, and ways to draw its tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.experiments.networks.remedies import Remedy, remedy_for, remedy_for_refusal
 from core.experiments.networks.settings import TrainSettings
 from core.experiments.networks.training import (
+    LossCurve,
     TrainingRun,
     run_training,
     scoring_walks,
@@ -36,16 +37,8 @@ from ..state.session import MINE
 from .world_boards import trail, where, world_board
 
 WORLDS = (
-    "world-a",
-    "world-b",
-    "walled-5x5",
-    "maze",
-    "hanoi",
-    "lock",
-    "shell-game",
-    "mess3",
-    "rrxor",
-)
+    "walled-5x5", "world-a", "world-b", "maze", "hanoi", "lock", "shell-game", "mess3", "rrxor",
+)  # fmt: skip
 STAGED = ("task", "hidden", "steps", "seed")
 SHOWN_MOVES = 8
 MOST_TOKENS = 8  # in one chart
@@ -53,7 +46,11 @@ _SIGNS = dict(zip(MOVES, "↑↓←→", strict=True))
 
 
 def trained(
-    ctx: PageContext, world: World, settings: TrainSettings, keep: str = "training"
+    ctx: PageContext,
+    world: World,
+    settings: TrainSettings,
+    keep: str = "training",
+    beside: Callable[[LossCurve], Blocks] = lambda _: (),
 ) -> TrainingRun:
     """The network for these settings. Until it is ready, the view shows its loss falling."""
     resolved = RESULTS(_settings_or_refusal, world, settings)
@@ -65,7 +62,10 @@ def trained(
         resolved,
         label=f"Training the {KINDS[settings.model].label}",
         keep=keep,
-        so_far=lambda curve: [figure("training", fig.chart(loss_chart(curve, resolved.steps)))],
+        so_far=lambda curve: [
+            *beside(curve),
+            figure("training", fig.chart(loss_chart(curve, resolved.steps))),
+        ],
     )
 
 
@@ -79,6 +79,10 @@ def _settings_or_refusal(world: World, settings: TrainSettings) -> TrainSettings
 
 def network(ctx: PageContext) -> TrainingRun:
     return trained(ctx, ctx.world, ctx.settings)
+
+
+def examined(ctx: PageContext) -> Report:
+    return ctx.compute(examine_trained, network(ctx), label="Running the three tests")
 
 
 def known_report(ctx: PageContext) -> Report | None:
@@ -102,7 +106,7 @@ def if_unlearned(ctx: PageContext, found: TrainingRun) -> Blocks:
         remedy = remedy_for(ctx.world, found)
         warning = (
             f"This network has not learned the task: its loss has come only "
-            f"{percent(found.progress)} of the way from blind guessing to the floor. "
+            f"{percent(found.progress)} of the way from blind guessing to the best possible. "
             + (remedy.reason if remedy else "Try more hidden units, or a smaller world.")
         )
         row = {"horizontal": True, "vertical_alignment": "center"}
@@ -125,8 +129,8 @@ def _offer(ctx: PageContext, remedy: Remedy | None) -> Blocks:
 def describe(found: TrainingRun) -> str:
     settings = found.settings
     return (
-        f"The {found.kind.label} has {settings.hidden} hidden units, and trained for "
-        f"{settings.steps:,} steps on the {settings.task} task, seed {settings.seed}."
+        f"This network ({found.kind.label}, {settings.hidden} hidden units) trained for "
+        f"{settings.steps:,} steps to predict {settings.task}, with seed {settings.seed}."
     )
 
 

@@ -10,6 +10,7 @@ from core.io.links import Link, decode_link, encode_world, link_parameters
 from core.worlds.presets import preset_name
 
 from ..context import PageContext
+from ..lesson import Lesson
 from .session import BLANK, DEFAULT_WORLD, MINE, History, Version
 
 MODES = ("projector", "embed")
@@ -32,12 +33,26 @@ def by_back_or_forward() -> bool:
 
 def read_address(ctx: PageContext) -> None:
     """Apply the link on arrival at a page. Later runs may carry a stale one, so they do not."""
-    lesson, session = ctx.lesson, ctx.session
-    if session.page == lesson.path:
+    session = ctx.session
+    if session.page == ctx.page.path:
         return
     session.jobs.resume()
-    parameters = st.query_params.to_dict()
-    parameters |= lesson.former_views.get(parameters.get("view", ""), {})
+    apply_link(ctx, st.query_params.to_dict())
+
+
+def _in_todays_terms(page: Lesson, parameters: dict[str, str]) -> dict[str, str]:
+    """A released link may name a view that has been merged, or count on another first one."""
+    implied = [page.view_of[name] for name in parameters if name in page.view_of]
+    parameters = {"view": implied[0], **parameters} if implied else parameters
+    return parameters | dict(page.former_views.get(parameters.get("view", ""), {}))
+
+
+def apply_link(ctx: PageContext, parameters: dict[str, str]) -> None:
+    parameters = _in_todays_terms(ctx.page, parameters)
+    session, views = ctx.session, tuple(view.key for view in ctx.page.views)
+    if parameters.get("view") in views or "v" in parameters:  # first, since it has the settings
+        session.views[ctx.page.path] = ctx.page.view(parameters.get("view")).key
+    lesson = ctx.lesson
     link = decode_link(parameters, lesson.settings)
     # Back and Forward bring a page's settings as they were left, but never an older drawing.
     seen = link.world in session.history and not preset_name(link.world)
@@ -45,7 +60,6 @@ def read_address(ctx: PageContext) -> None:
     if "v" in parameters and not returning:  # a whole link: what it leaves out is the default
         for state in (session.values, session.world_states, session.drafts):
             state.pop(lesson.group, None)
-        session.views.pop(lesson.path, None)
         link.values = {n: getattr(lesson.settings(), n) for n in lesson.opening} | link.values
         # The class plans' links to Draw and to an example file leave the world out on purpose.
         own_file = lesson.path == "data" and parameters.get("example", "own") == "own"
@@ -63,9 +77,8 @@ def read_address(ctx: PageContext) -> None:
             link.problems.append(f"The link's {name} {quoted(text)} is unknown.{options}")
         return text in allowed
 
-    views = tuple(view.key for view in lesson.views)
-    if "view" in parameters and choose("view", parameters["view"], views):
-        session.views[lesson.path] = parameters["view"]
+    if "view" in parameters:
+        choose("view", parameters["view"], views)
     for text in filter(None, () if outdated else parameters.get("at", "").split(",")):
         if step := _STEP.fullmatch(text):
             ctx.set_step(step[1], int(step[2]))
@@ -111,7 +124,8 @@ def _return_to_world(ctx: PageContext, link: Link) -> None:
 def offered_controls(ctx: PageContext) -> tuple[str, ...]:
     lesson = ctx.lesson
     by_view = (name for view in lesson.views for name in view.controls or ())
-    return tuple(dict.fromkeys((*lesson.controls, *by_view, *lesson.more)))
+    names = dict.fromkeys((*lesson.controls, *by_view, *lesson.more))
+    return tuple(name for name in names if name in lesson.settings.specs())
 
 
 def shared_parameters(ctx: PageContext) -> dict[str, str]:

@@ -4,6 +4,8 @@ import ast
 import subprocess
 import sys
 
+import pytest
+
 from benchmarks.harness import ROOT
 
 SCRIPTS = [ROOT / "app.py", *sorted((ROOT / "pages").glob("*.py"))]
@@ -24,6 +26,7 @@ with ThreadPoolExecutor(len(scripts)) as visitors:
 """
 
 
+@pytest.mark.slow
 def test_every_page_can_be_the_first_at_the_same_moment():
     for order in (SCRIPTS, SCRIPTS[::-1]):
         command = [sys.executable, "-c", ALL_AT_ONCE, *order]

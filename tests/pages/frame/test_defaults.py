@@ -17,6 +17,7 @@ def folder(monkeypatch, tmp_path):
     monkeypatch.setattr(saved, "FOLDER", tmp_path)
 
 
+@pytest.mark.slow
 def test_after_a_restart_every_page_opens_without_a_slow_job(open_page, monkeypatch, caplog):
     monkeypatch.setattr(POOL, "pinned", {})
     prepare()

@@ -76,7 +76,7 @@ def test_embed_shows_one_figure_and_the_chosen_controls(open_page):
 
 
 def test_an_embed_offers_the_open_views_controls_and_its_code(open_page):
-    page = open_page("sweeps", view="compare", dim=8, repeats=1)
+    page = open_page("sweeps", view="variations", dim=8, repeats=1)
     page.ctx.session.notes["share"], page.app.session_state["share"] = "embed", True
     link, frame = (code.value for code in page.run().app.code)
     assert link.endswith(f"controls={','.join(page.ctx.view.controls)}")
@@ -136,8 +136,9 @@ def stalled(monkeypatch):
 @pytest.mark.parametrize("path", ["train", "probe", "edit"])
 def test_open_folds_do_not_draw_the_running_loss_again(open_page, stalled, path):
     page = open_page(path).open_fold("exports").open_fold("formulas")
-    assert len(page.figures) == 1
-    assert len(page.click("stop-view").open_fold("exports").figures) == 1
+    drawn = 2 if path == "train" else 1  # there, the map stands above the loss
+    assert len(page.figures) == drawn
+    assert len(page.click("stop-view").open_fold("exports").figures) == drawn
 
 
 @pytest.mark.parametrize("leave", ["view", "page", "try"])

@@ -58,7 +58,7 @@ def test_visitors_share_a_job_and_stop_detaches_only_one(gate):
 def test_a_slow_job_is_merely_nice_and_has_one_thread():
     asked = Pool(1, Cache(2**20)).submit(job(priority), Watcher())
     assert asked.ended.wait(60)
-    assert asked.result == (min(os.nice(0) + 5, 19), os.sched_getscheduler(0), "1")
+    assert asked.result == (min(os.nice(0) + 6, 19), os.sched_getscheduler(0), "1")
 
 
 def test_a_hosted_worker_fits_probes_without_loading_pandas(monkeypatch):
@@ -175,3 +175,14 @@ def test_the_pool_is_busy_when_quick_work_queues_and_not_for_slow_work(held_pool
     for number in range(jobs.MOST_WAITING + 1):
         ask(SessionJobs(), f"quick {number}", quick=True)
     assert held_pool.busy()
+
+
+def test_a_crowd_keeps_the_pool_busy_with_no_queue_until_it_has_gone(held_pool, monkeypatch):
+    for number in range(jobs.MOST_VISITORS + 1):
+        assert not held_pool.busy()
+        visitor = SessionJobs(jobs.Watcher(lambda: True))
+        ask(visitor, f"quick {number}", quick=True)
+        visitor.release_all()
+    assert held_pool.busy()
+    monkeypatch.setattr(jobs, "RECENT_SECONDS", 0)
+    assert not held_pool.busy()

@@ -16,6 +16,8 @@ import pytest
 from benchmarks.harness import ROOT, Server, free_port, serve, wait_until_healthy
 from benchmarks.visitor import Tab, Tally, connect_to
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM")
 def test_sigterm_ends_the_server_and_a_training_worker():
@@ -86,14 +88,11 @@ def test_a_start_with_no_address_and_no_password(tmp_path, secrets):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no process groups to signal")
-@pytest.mark.parametrize(
-    ("prepare", "importing"), [("1", 1), ("1", 2), ("1", 3), ("0", "streamlit")], ids=str
-)
-def test_ctrl_c_in_a_first_start_prints_no_traceback(tmp_path, prepare, importing):
-    """It comes as the command, the preparation, its first worker or the server begins to import."""
+@pytest.mark.parametrize(("module", "times"), [("numpy", 1), ("streamlit", 1), ("numpy", 3)])
+def test_ctrl_c_in_a_first_start_prints_no_traceback(tmp_path, module, times):
+    """It comes as the command, the server or its first worker begins to import."""
     command = [sys.executable, "-m", "core", "app", "--port", str(free_port())]
-    env = {"WMLAB_PREPARE": prepare, "XDG_CACHE_HOME": str(tmp_path), "PYTHONVERBOSE": "1"}
-    module, times = ("numpy", importing) if prepare == "1" else (importing, 1)
+    env = {"WMLAB_PREPARE": "1", "XDG_CACHE_HOME": str(tmp_path), "PYTHONVERBOSE": "1"}
     with subprocess.Popen(
         command, cwd=ROOT, env=os.environ | env, stderr=subprocess.PIPE, process_group=0
     ) as process:

@@ -8,7 +8,7 @@ from core.runtime.cache import Cache
 from pages.rollouts import LESSON
 from pages.ui.context import PageContext
 from pages.ui.jobs.session_jobs import POOL
-from pages.ui.lessons.memory import SPARE, rollouts, traced
+from pages.ui.lessons.memory import rollouts, traced
 from pages.ui.state.session import Session
 
 WORLDS = {
@@ -43,16 +43,11 @@ def test_a_busy_server_gives_one_seed_first_and_then_the_same_numbers(monkeypatc
     monkeypatch.setattr(POOL, "busy", lambda: True)
     ctx, world = PageContext(LESSON, Session()), WORLDS["grid"]
     settings = RolloutSettings(dim=32, repeats=repeats, rollouts=50, seed=90 + repeats)
-    with monkeypatch.context() as paused:
-        start = POOL._next
-        paused.setattr(POOL, "_next", lambda queue: None if queue == SPARE else start(queue))
-        first = rollouts(ctx, world, settings, preview=True)
+    first = rollouts(ctx, world, settings, preview=True)
     assert first.summary() == run_rollouts(world, replace(settings, repeats=1)).summary()
-    assert ctx.session.jobs.deferred and not ctx.session.jobs.busy
-    with POOL._lock:
-        POOL._wake(SPARE)
-    assert all(job.ended.wait(120) for job in ctx.session.jobs.deferred)
+    assert ctx.session.jobs.put_off and not ctx.session.jobs.busy
     ctx.session.jobs.begin_run()
+    ctx.session.jobs.stayed = True
     final = rollouts(ctx, world, settings, preview=True)
     assert final.summary() == run_rollouts(world, settings).summary()
-    assert not ctx.session.jobs.deferred
+    assert not ctx.session.jobs.put_off

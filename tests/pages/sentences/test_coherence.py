@@ -1,7 +1,6 @@
 """Each sentence of Coherence, read back and held against the numbers in its chart."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,16 +8,13 @@ import pytest
 from core.evidence.detours import OUTCOMES
 from core.evidence.estimates import Estimate
 from core.evidence.reconstruction import RebuiltMap
-from core.experiments.coherence.coverage import CoverageResult
 from core.experiments.coherence.scores import MEASURES, Scores
 from core.experiments.coherence.scoring import CoherenceResult, run_coherence
-from core.experiments.coherence.settings import COVERAGES, RATES, CoherenceSettings
-from core.figures.coherence import coverage_charts, detour_chart, verdict_chart
+from core.experiments.coherence.settings import RATES, CoherenceSettings
+from core.figures.coherence import detour_chart, verdict_chart
 from core.worlds.grid import Grid
 from core.worlds.world import grid_world
 from pages.ui.lessons.coherence import sentences
-from pages.ui.lessons.coherence.coverage import reasons, trends
-from pages.ui.lessons.coherence.exercises import detour_answer
 
 
 def made_up_scores(rng, low, ceiling=None):
@@ -63,7 +59,9 @@ def check_verdict(result):
     assert "is not coherent" not in said or score < 0.9 * top
     assert "too close to call" not in said or 0.75 * top < upper
     no_map = next(t["y"] for t in detour_chart([result])["data"] if t.get("name") == "No map")
-    assert ("prove little" in said) == (no_map[RATES.index(0.5)] >= 0.9)
+    assert ("prove little" in sentences.survival([made_up(0, 0), result])) == (
+        no_map[RATES.index(0.5)] >= 0.9
+    )
     return result.scores.verdict
 
 
@@ -87,8 +85,14 @@ def test_the_caption_and_the_usual_failure_are_true_of_the_curves():
         results = [made_up(seed, 0), made_up(seed + 100)]
         curves = {t["name"]: t["y"] for t in detour_chart(results)["data"] if "name" in t}
         for at, rate in enumerate(RATES):
-            drawn = [curves[name][at] for name in ("Coverage 0.6", "Shortest paths", "No map")]
+            drawn = [
+                curves[name][at] for name in ("Saw straying routes", "Saw shortest paths", "No map")
+            ]
             assert shares(sentences.arrivals(results, rate)) == pytest.approx(drawn, abs=0.0051)
+            if rate == 0.5:
+                said = sentences.survival(results)
+                assert shares(said)[1:] == pytest.approx(drawn[:2], abs=0.0051)
+                assert drawn[0] > drawn[1] or not said.startswith("Far better")
         ways = {way: found.mean for way, found in results[0].scores.outcomes[0.5].items()}
         for way in OUTCOMES[1:]:
             usual = ways[way] == max(ways[other] for other in OUTCOMES[1:]) and ways[way] >= 0.1
@@ -102,41 +106,3 @@ def test_the_caption_and_the_usual_failure_are_true_of_the_curves():
 def test_the_map_sentence_names_the_first_frame_with_an_impossible_street(first, words):
     maps = [RebuiltMap(None, np.array([at >= first]), None, 0) for at in range(len(RATES))]
     assert words in sentences.first_impossible([made_up(0)], [maps])
-
-
-def test_the_homework_says_what_happened():
-    morals = set()
-    for seed in range(200):
-        said = detour_answer(made_up(seed, 0), made_up(seed + 1000))
-        narrow, broad, _, *legal = shares(said)
-        if "no warning" in said:
-            assert broad - narrow > 0.24 and abs(legal[0] - legal[1]) < 0.061
-        elif "apart too" in said:
-            assert broad - narrow > 0.24 and abs(legal[0] - legal[1]) > 0.039
-        else:
-            assert broad - narrow < 0.261
-        morals.add(said.rpartition(". ")[2])
-    assert len(morals) == 3
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_study_names_only_changes_that_its_curves_show(seed):
-    rng = np.random.default_rng(seed)
-    study = CoverageResult({c: [made_up(rng.integers(999), c).scores] for c in COVERAGES})
-    if seed % 2:  # the same at every coverage
-        study = replace(study, scores=dict.fromkeys(COVERAGES, study.scores[0]))
-    said, charts = trends(study), coverage_charts(study)
-    for name, chart in zip(("detours", "compression", "precision", "recall"), charts, strict=False):
-        y = [
-            v for t in chart["data"] if t.get("name") == "Network" for v in t["y"] if v is not None
-        ]
-        steps = [later - earlier for i, earlier in enumerate(y) for later in y[i + 1 :]] or [0]
-        shape = re.search(f"{name} ([a-z ]+)", said)[1]
-        assert max(steps) > 0.05 or shape in ("falls", "stays flat")
-        assert min(steps) < -0.05 or shape in ("rises", "stays flat")
-        assert max(steps) < 0.06 or shape not in ("falls", "stays flat")
-        assert min(steps) > -0.06 or shape not in ("rises", "stays flat")
-    for what, _ in reasons(study):
-        if " falls from " in what:
-            before, after = (float(x) for x in re.findall(r"([\d.]+)% at", what)[-2:])
-            assert before - after >= 4

@@ -12,10 +12,8 @@ import pytest
 from core import Grid, grid_world, load_world, run_rollouts
 from core.runtime.cache import Cache
 from core.runtime.progress import silent
-from core.wording import percent
 from pages.ui.blocks import flattened
 from pages.ui.figures import Frames
-from pages.ui.lessons.teachers.course import HOMEWORK
 
 PATHS = ("rollouts", "plan", "step", "sweeps", "unseen", "chance")
 LESSONS = {path: import_module(f"pages.{path}").LESSON for path in PATHS}
@@ -99,14 +97,13 @@ def test_rollouts_reads_its_sentence_off_its_chart(world, memory):
     page = read("rollouts", "decay", world, memory)
     lines = page.drawn(0)
     usable = [
-        [*(lines[arm] > np.maximum(lines["Stay put"], 0.5)), False].index(False)
-        for arm in ("Cleanup", "Raw")
+        [*(lines[arm] > np.maximum(lines["No model"], 0.5)), False].index(False)
+        for arm in ("With cleanup", "No cleanup")
     ]
-    assert page.numbers(r"for (?:all )?# steps? with cleanup and for (?:all )?#") == usable
-    ends = [len(lines["Raw"]), *(lines[name][-1] for name in ("Cleanup", "Raw", "Stay put"))]
-    assert page.numbers("At step #, cleanup is right # .* raw #, against #") == rounded(ends)
-    written = run_rollouts(page.world, page.settings).written.mean()
-    assert page.numbers(r"# of [\d,]+ transitions") == [pytest.approx(written, abs=0.051)]
+    assert page.numbers(r"for (?:all )?# steps? with cleanup, and for (?:all )?#") == usable
+    scored = run_rollouts(page.world, page.settings)
+    if (missing := 1 - scored.written.mean() / scored.pairs) > 0.02:
+        assert page.numbers("never tried #") == rounded([missing])
 
 
 @pytest.mark.parametrize(("world", "memory"), CASES)
@@ -114,11 +111,12 @@ def test_a_rollouts_captions_agree_with_its_markers(world, memory):
     page = read("rollouts", "decay", world, memory)
     for step, caption in list(enumerate(page.panels[1]["caption"].values))[1:]:
         true, cleanup = (
-            tuple(page.layer(1, name, step)["cells"][0]) for name in ("true", "cleanup")
+            tuple(page.layer(1, name, step)["cells"][0])
+            for name in ("the true cell", "with cleanup")
         )
-        assert ("Cleanup is right" in caption) == (true == cleanup)
+        assert bool(re.search("(cleanup|far) it is right", caption)) == (true == cleanup)
         assert bool(re.search("lost|stopped", caption)) == (cleanup == (-1, -1))
-        assert not (page.settings.budget is None and "written" in caption)
+        assert not (page.settings.budget is None and "never stored" in caption)
         assert not (page.world.deterministic and "chance" in caption)
 
 
@@ -126,18 +124,20 @@ def test_a_rollouts_captions_agree_with_its_markers(world, memory):
 def test_the_remedy_is_for_the_longest_bar(world, memory):
     page = read("rollouts", "errors", world, memory)
     *causes, never_wrong = page.drawn(0)
-    assert ("No cleanup rollout went wrong" in page.said) == (never_wrong == 1)
-    for cause, remedy in zip(causes, ("wander", "more dimensions", "is chance"), strict=False):
+    assert ("no rollout went wrong" in page.said) == (never_wrong == 1)
+    for cause, remedy in zip(
+        causes, ("more wandering", "more dimensions", "another turn"), strict=False
+    ):
         assert remedy not in page.said or cause == max(causes)
     if never_wrong < 1:
-        assert page.numbers("# first failed .* # on one") == rounded(causes[:2])
+        assert page.numbers("first error in #") == rounded([max(causes)])
 
 
 @pytest.mark.parametrize(("world", "memory"), CASES)
 def test_one_step_calls_a_cell_wrong_only_if_the_move_cannot_lead_there(world, memory):
     for action in ("up", "right"):
         page = read("step", "stages", world, memory, action=action)
-        cosines = page.layer(1, "cosine", 2)["values"]
+        cosines = page.layer(1, "similarity", 2)["values"]
         assert ("no prediction" in page.said) == (not cosines.any())
         if cosines.any():
             here = page.world.state_at(tuple(page.layer(0, "this cell")["cells"][0]))
@@ -145,7 +145,7 @@ def test_one_step_calls_a_cell_wrong_only_if_the_move_cannot_lead_there(world, m
             assert ("a wrong cell" in page.said) == (chances[cosines.argmax()] == 0)
             assert ("the true cell" in page.said) == (chances[cosines.argmax()] == 1)
             best = [cosines[chances > 0].max(), cosines[chances == 0].max()]
-            assert page.numbers("cosine of # to .* against #") == rounded(best)
+            assert page.numbers("similarity of # to .* against #") == rounded(best)
 
 
 @pytest.mark.parametrize(("world", "memory"), CASES)
@@ -154,15 +154,13 @@ def test_chance_says_how_far_each_board_is_from_the_first(world, memory):
         page = read("chance", "successors", world, memory, writes=writes)
         true, written, softmax, calibrated = (page.layer(n, "chance")["values"] for n in range(4))
         assert ("never experienced" in page.said) == (not written.any())
-        assert "true chances" not in page.said or np.allclose(written, true)
-        assert "once each" not in page.said or np.ptp(written[written > 0]) == 0
         printed = re.findall(r"\xa0(\d+)", page.panels[0]["caption"])
         assert [int(each) / 100 for each in printed] == rounded(true[true > 0].tolist())
         if written.any():
             off = [
                 np.abs(true - q).sum() / 2 if q.any() else 1 for q in (softmax, calibrated, written)
             ]
-            assert page.numbers("misplaces # .* read #; .* off by #") == rounded(off)
+            assert page.numbers("puts # .* calibrated one #. .* off by #") == rounded(off)
             assert "need not be exact" in page.said or np.allclose(calibrated, written, atol=1e-3)
 
 
@@ -170,43 +168,26 @@ def test_chance_says_how_far_each_board_is_from_the_first(world, memory):
 @pytest.mark.parametrize("world", ["walls", "holes", "ice"])
 def test_a_sweep_names_the_first_value_whose_line_is_at_the_top(world, sweep):
     page = read("sweeps", "sweep", world, 3, sweep=sweep, measure="raw_horizon", horizon=20)
-    [last], lines = page.numbers("Up to step #"), page.drawn(0)
+    [last], lines = page.numbers("trusted for # steps"), page.drawn(0)
     axes = page.panels[0]["chart"]["layout"]
     assert axes["yaxis"]["range"][1] == pytest.approx(last, rel=0.02)
-    for arm, clause in zip(("Raw", "Cleanup"), page.said.split(", and "), strict=True):
+    for arm, clause in zip(("No cleanup", "With cleanup"), page.said.split(". With"), strict=True):
         top = np.flatnonzero(lines[arm] >= last)
         named = f"= {axes['xaxis']['labelalias'][str(top[0])]}" if len(top) else "these values"
         assert clause.rstrip(".").endswith(named) and lines[arm].max() <= last
 
 
-def test_variations_names_each_line_by_its_own_score():
-    page = read("sweeps", "variations", "walls", 0, dim=32, horizon=4)
-    ends = [
-        page.drawn(0)[name][-1] for name in ("As written", "Unitary keys", "Write once", "Both")
-    ]
-    assert page.numbers("# as written, # with unitary keys, # when .* and # with") == rounded(ends)
-    assert len(set(ends)) == 4
-
-
-@pytest.mark.parametrize("beta", [5, 8.5, 15])
-def test_variations_says_no_change_only_of_a_chart_whose_lines_end_together(beta):
-    world = load_world("open-9x9")
-    page = Reader("sweeps", world, beta=beta, repeats=2, rollouts=100).look("variations")
-    for panel, told in enumerate(page.said.split(". Raw")):
-        ends = [line[-1] for line in page.drawn(panel).values()][-4:]
-        assert ("with or without" in told) == (np.ptp(ends) < 0.05)
-        assert percent(min(ends)) in told and percent(max(ends)) in told
-    assert beta != 8.5 or "as written" in told
-
-
 @pytest.mark.parametrize(("world", "dim"), [*product(["walls", "holes", "parts"], [8, 1024])])
 def test_unseen_scores_the_cells_without_a_ring(world, dim):
     page = read("unseen", "cells", world, 0, dim=dim, repeats=1, train_states=3)
-    rings = {page.world.state_at(cell) for cell in page.layer(0, "trained")["cells"]}
+    rings = {page.world.state_at(cell) for cell in page.layer(0, "learned from")["cells"]}
     unseen = [s for s in np.flatnonzero(~page.world.terminal) if s not in rings]
-    means = [page.layer(board, "correct")["values"][unseen].mean() for board in range(3)]
-    told = page.numbers("From # training .* predict # of .* random codes # and per-state maps #")
-    assert told == rounded([len(rings), *means])
+    means = [
+        page.layer(board, "its moves are predicted correctly")["values"][unseen].mean()
+        for board in range(3)
+    ]
+    told = page.numbers("predict # of .* against # for random codes and # for")
+    assert told == rounded(means)
 
 
 def steps_of(page, panel, label):
@@ -222,9 +203,7 @@ def test_plan_tells_the_trip_that_it_draws(world, memory, view, planner):
     grid, goal = page.world.grid, page.layer(1, "destination")["cell"]
     walked = steps_of(page, 1, "walked")
     end = walked[-1][1] if walked else None
-    assert ("arrives" in page.said.split(". The memory")[0].split(". On random")[0]) == (
-        end == goal
-    )
+    assert ("arrives" in page.said.partition("On the boards")[2]) == (end == goal)
     assert ("into a hole" in page.said) == (end is not None and grid.tile(end) == "H")
     assert bool(re.search("finds no", page.said)) == (not walked)
     assert bool(re.search("No route leads|no real route", page.said)) <= (world == "parts")
@@ -240,14 +219,16 @@ def test_plan_tells_the_trip_that_it_draws(world, memory, view, planner):
         assert (
             page.numbers("relies on #") == [sum(false)] if any(false) else "false" not in page.said
         )
-        assert page.numbers("arrive on # of trips, wary ones on #") == rounded(page.drawn(2)[:2])
+        assert page.numbers("# of the [a-z]+ planner's trips") == rounded(
+            [page.drawn(2)[planner == "wary"]]
+        )
 
 
 @pytest.mark.parametrize(("world", "memory"), CASES)
 def test_plan_says_that_errors_are_sought_only_under_a_longer_bar(world, memory):
     page = read("plan", "shortcuts", world, memory)
     among, planned, _ = page.drawn(1)
-    assert "seeks it out" not in page.said or planned > among
+    assert "Yes" not in page.said or planned > among
     assert "None of the moves" not in page.said or among == 0
     if "False moves are" in page.said:
         assert page.numbers("are # of all .* and # of") == rounded([among, planned])
@@ -308,7 +289,7 @@ def test_a_missing_route_has_its_reason(world, settings, cause):
 def test_a_rollouts_arrow_is_the_way_that_its_true_marker_goes():
     page = read("rollouts", "decay", "ice", 3, start=(1, 1), moves=(3,) * 30)
     captions = page.panels[1]["caption"].values[1:]
-    rows = [page.layer(1, "true", step)["cells"][0][0] for step in range(31)]
+    rows = [page.layer(1, "the true cell", step)["cells"][0][0] for step in range(31)]
     assert ["slips" in caption for caption in captions] == list(np.diff(rows) != 0)
     assert {caption[0] for caption in captions} == {"→", "I"}
 
@@ -332,66 +313,21 @@ def test_a_guess_has_its_answer_at_other_seeds(path, number):
     assert len(others) <= len(judged) // 10 and all("With this seed" in why for why in others)
 
 
-MORALS = {
-    "causes": lambda never, blurred, never_4096, blurred_4096: (
-        blurred_4096 < 5 < blurred and never_4096 > never
-    ),
-    "plans": lambda step, trusting, wary, large: max(trusting, large) < min(step, wary) - 20,
-    "walls": lambda structured, stay_put: abs(structured + stay_put - 100) < 2,
-    "ice": lambda _, __, softmax, calibrated: calibrated == 0 and softmax > 10,
-}
-
-
-@pytest.mark.parametrize(
-    ("activity", "answer"), [pytest.param(*h, id=h[0].key) for h in HOMEWORK if h[0].path in PATHS]
-)
-def test_a_homework_answers_numbers_bear_out_its_moral(activity, answer):
-    for seed in seeds(activity.path):
-        told = answer(Reader(activity.path), seed)
-        if activity.key == "turn":
-            assert 7 <= float(re.search(r"β = (\d+\.?\d*?)\. ", told)[1]) <= 12, (seed, told)
-        else:
-            assert MORALS[activity.key](*map(float, re.findall(r"([\d.]+)%", told))), (seed, told)
-
-
-@pytest.mark.parametrize("world", WORLDS)
-def test_compare_counts_the_steps_for_which_each_line_stays_on_top(world):
-    page = read("sweeps", "compare", world, 1)
-    for place, pin in enumerate(
-        re.findall(r"usable for (\d+) steps? with cleanup and (\d+)", page.said)
-    ):
-        for panel, said in enumerate(pin):
-            lines = list(page.drawn(panel).values())
-            line, stay_put = lines[-2 + place], page.drawn(panel)["Stay put"]
-            on_top = line > np.maximum(stay_put, 0.5)
-            assert int(said) == np.cumprod(on_top).sum()
-    assert place == 1
-
-
-@pytest.mark.parametrize(("world", "dim"), [*product(["walls", "ice"], [8, 8192])])
-def test_likeness_gives_the_mean_shade_of_the_centers_neighbors(world, dim):
-    page = read("unseen", "kernel", world, 0, dim=dim)
-    (center,) = page.layer(0, "center")["cells"]
-    beside = np.abs(WORLDS[world].cells - center).sum(axis=1) == 1
-    shades = np.array(page.layer(0, "cosine")["values"])
-    assert page.numbers("cosine of #") == rounded([shades[beside].mean()])
+@pytest.mark.parametrize("beta", [5, 8.5, 15])
+def test_variations_names_the_largest_gain_on_its_charts(beta):
+    page = Reader("sweeps", load_world("open-9x9"), beta=beta, repeats=2, rollouts=100)
+    charts = [page.look("variations").drawn(0), page.drawn(1)]
+    ends = [[line[-1] for line in chart.values()][-4:] for chart in charts]
+    plain, *changed = max(ends, key=lambda each: max(each[1:]) - each[0])
+    if max(changed) - plain < 0.05:
+        assert page.said.startswith("Not at these")
+    else:
+        assert page.numbers("goes from # to #") == rounded([plain, max(changed)])
 
 
 @pytest.mark.parametrize("dim", [8, 8192])
 def test_order_reads_its_scores_off_the_bars(dim):
     page = read("unseen", "order", "walls", 0, dim=dim)
-    cyclic, dihedral, maps = page.numbers("score # in the cyclic world and # in.* score #")
+    cyclic, dihedral = page.numbers("predicts # of .* and # where")
     assert rounded(cyclic) in page.drawn(1)
-    assert rounded(dihedral) in page.drawn(3) and rounded(maps) in page.drawn(3)
-
-
-@pytest.mark.parametrize(("world", "dim"), [*product(["walls", "holes", "ice"], [8, 256])])
-def test_by_budget_names_the_dots_furthest_under_the_diagonal(world, dim):
-    page = read("plan", "budgets", world, 0, dim=dim)
-    dots = page.panels[0]["chart"]["data"][-1]
-    steps, arrivals = (np.reshape(dots[axis], (-1, 2)).mean(axis=1) for axis in "xy")
-    if (steps - arrivals).max() <= 0:
-        assert "At no budget" in page.said
-    else:
-        said = page.numbers("gets # of single.*Trusting plans arrive on #")
-        assert said[0] - said[1] == pytest.approx((steps - arrivals).max(), abs=0.011)
+    assert rounded(dihedral) in page.drawn(3)

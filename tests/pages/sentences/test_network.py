@@ -18,7 +18,6 @@ from core.worlds.grid import Grid
 from core.worlds.presets import preset
 from core.worlds.world import grid_world
 from pages.ui.lessons.edit import sentences as edit
-from pages.ui.lessons.edit.exercises import control_answer
 from pages.ui.lessons.probe import sentences as probe
 from pages.ui.lessons.train.views import loss_sentence
 
@@ -66,12 +65,13 @@ def about(*values):
 def test_the_numbers_in_a_sentence_are_those_of_its_chart(world):
     for done in real_edits(world, 0).values():
         sentence, shown = edit.edit_sentence(done), bars(charts.edit_chart(done))
-        assert percents(sentence)[:2] == about(shown["No edit"], shown["Random edit"])
-        for name, arm in NAMES.items():
-            assert percents(sentence.split(f"{name} (")[1])[:1] == about(shown[ARMS[arm]])
-        at_once = (done.arms[name].distance[0] for name in ("none", "random", "probe"))
-        assert percents(control_answer(done))[:3] == about(*at_once)
-    assert edit.edit_sentence(real_edits(world, 0)[0]).startswith("These edits do not show")
+        if sentence != edit.NOTHING_TO_FIX:
+            best = min(shown[ARMS[arm]] for arm in NAMES.values())
+            *before, after, random = percents(sentence)
+            assert [(before or [after])[0], after, random] == about(
+                shown["No edit"], best, shown["Random edit"]
+            )
+    assert "Later moves follow" not in edit.edit_sentence(real_edits(world, 0)[0])
 
     sentence, shown = (
         probe.verdict(real_probes(world)),
@@ -86,7 +86,7 @@ def test_the_numbers_in_a_sentence_are_those_of_its_chart(world):
 def test_the_loss_is_placed_where_its_chart_has_it(world, steps):
     found = trained(world, 0, steps)
     sentence, shown = loss_sentence(found), lines(charts.training_chart(found))
-    blind, floor, loss = (shown[name][-1] for name in ("Blind guess", "Floor", "Network"))
+    blind, floor, loss = (shown[name][-1] for name in ("Blind guess", "Best possible", "Network"))
     if loss >= blind:
         assert "no better than blind" in sentence
     else:
@@ -104,27 +104,18 @@ def made_up_edit(distances):
 @pytest.mark.parametrize(
     ("none", "aimed", "answer", "later"),
     [  # the distances at once and on two later moves
-        ((0.4, 0.3, 0.3), (0.02, 0.02, 0.02), "Yes", "holds for the probe direction"),
-        ((0.4, 0.3, 0.3), (0.02, 0.3, 0.3), "Unclear", "does not hold for the probe direction"),
-        ((0.99, 0.4, 0.4), (0.99, 0.18, 0.18), "These edits do not", "does not hold for the probe"),
-        ((0.4, 0.3, 0.3), (0.4, 0.3, 0.3), "These edits do not", "does not hold for the probe"),
-        ((1.0, 0.02, 0.0), (0.0, 0.0, 0.0), "Unclear", "cannot show whether"),
-        ((0.0, 0.0, 0.6), (0.0, 0.0, 0.1), "Yes", "the 1 later move"),
-        ((0.01, 0.01, 0.0), (0.0, 0.0, 0.0), "Even with no edit", "nothing to fix"),
+        ((0.4, 0.3, 0.3), (0.02, 0.02, 0.02), "Later moves follow", "Yes"),
+        ((0.4, 0.3, 0.3), (0.02, 0.3, 0.3), "does not last", "No edit clearly"),
+        ((0.99, 0.4, 0.4), (0.99, 0.18, 0.18), "does not show", "No edit clearly"),
+        ((0.4, 0.3, 0.3), (0.4, 0.3, 0.3), "does not show", "No edit clearly"),
+        ((1.0, 0.02, 0.0), (0.0, 0.0, 0.0), "only have changed", "These two places cannot"),
+        ((0.0, 0.0, 0.6), (0.0, 0.0, 0.1), "Later moves follow", "Yes"),
+        ((0.01, 0.01, 0.0), (0.0, 0.0, 0.0), "nothing to fix", "Even with no edit"),
     ],
 )
 def test_what_is_said_of_an_edit(none, aimed, answer, later):
     done = made_up_edit([none, none, aimed, aimed, aimed])
-    assert edit.edit_sentence(done).startswith(answer) and later in edit.roll_sentence(done)
-
-
-@pytest.mark.parametrize(
-    ("recurrent", "attending", "explained"),
-    [(0.0, 0.3, True), (0.3, 0.3, False), (0.0, 0.0, False)],
-)
-def test_two_models_are_contrasted_only_when_they_differ(recurrent, attending, explained):
-    both = (made_up_edit([(0.3,) * 3] * 4 + [(0.0, off, off)]) for off in (recurrent, attending))
-    assert ("rereads" in edit.models_sentence("RNN", *both)) == explained
+    assert answer in edit.edit_sentence(done) and edit.roll_sentence(done).startswith(later)
 
 
 def made_up_probes(**accuracies):

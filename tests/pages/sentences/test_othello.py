@@ -14,7 +14,6 @@ from core.experiments.othello.settings import OthelloSettings
 from core.figures.othello import edit_chart, layer_chart, turned_chart
 from core.othello import legal_moves, square_name
 from core.othello.model import COORDINATES, KINDS
-from pages.ui.lessons.othello.exercises import coordinates_answer
 from pages.ui.lessons.othello.game import flip_verdict, reading_boards
 from pages.ui.lessons.othello.scores import edit_sentence, layers_sentence, turned_sentence
 
@@ -38,14 +37,14 @@ def shares(text):
     return [float(number) / 100 for number in re.findall(r"([\d.]+)%", text)]
 
 
-def test_the_first_sentence_gives_both_kinds_of_disc_as_they_are_drawn(results):
+def test_the_first_sentence_gives_the_turned_discs_as_they_are_drawn(results):
     for scored, asked, kind, layer in product(results, COORDINATES, KINDS, (1, 3, 5)):
         settings = OthelloSettings(coordinates=asked, probe=kind, layer=layer)
         said, bars = turned_sentence(scored, settings), turned_chart(scored, settings)["data"][0]
-        assert len(bars["x"]) == 6 and shares(said) == pytest.approx(bars["x"], abs=0.0051)
+        assert len(bars["x"]) == 6 and shares(said) == pytest.approx(bars["x"][:3], abs=0.0051)
 
 
-def test_the_layers_sentence_and_the_homework_are_true_of_the_lines(results):
+def test_the_layers_sentence_is_true_of_the_lines(results):
     claims = set()
     for scored, kind in product(results, KINDS):
         charts = (layer_chart(scored, asked, kind) for asked in COORDINATES)
@@ -53,11 +52,7 @@ def test_the_layers_sentence_and_the_homework_are_true_of_the_lines(results):
         drawn = [owners["Trained"], colors["Trained"], owners["Untrained"], owners["Move list"]]
         said, gap = layers_sentence(scored, kind), drawn[0] - drawn[1] > 0.05
         assert shares(said) == pytest.approx(drawn, abs=0.0051) and ("would miss" in said) == gap
-        if kind == "linear":
-            answer = coordinates_answer(scored)
-            assert shares(answer) == pytest.approx(drawn[:2], abs=0.0051)
-            assert ("wrong coordinates" in answer) == gap
-            claims.add(gap)
+        claims.add(gap)
     assert claims == {True, False}
 
 
@@ -85,6 +80,5 @@ def test_one_game_is_told_as_its_boards_show_it(seed, turn):
     true, probed = (panel.spec for panel in reading_boards(played, settings))
     for at in range(1, len(played.moves)):
         right = probed["discs"].values[at] * probed["mine"].values[at] == true["discs"].values[at]
-        turned = probed["turned"].values[at] == 1
-        counts = [right[turned].sum(), turned.sum(), right.sum(), 36]
+        counts = [right.sum(), 36]
         assert list(map(int, re.findall(r"\d+", probed["caption"].values[at]))) == counts

@@ -1,17 +1,15 @@
-"""The guesses and the homework of Worlds with chance."""
+"""The guesses of Worlds with chance."""
 
-from core.experiments.memory.settings import StepSettings
 from core.wording import percent
-from core.worlds.presets import preset
 
 from ...context import PageContext
-from ...exercises import homework, try_this
-from .views import reads_of, result
+from ...exercises import try_this
+from .views import result
 
 
 @try_this(
     "Sharpen the read",
-    "Does β = 50 turn the softmax weights into the true chances?",
+    "Does β = 50 turn the usual read into the true chances?",
     ("Yes", "No"),
     expected="No",
     settings={"beta": 50},
@@ -19,7 +17,7 @@ from .views import reads_of, result
 def judge_sharp_read(ctx: PageContext) -> tuple[str, str]:
     reads = result(ctx)
     softmax, calibrated = (percent(reads.distance(name)) for name in ("softmax", "calibrated"))
-    told = f"The softmax read misplaces {softmax}, and the calibrated read {calibrated}."
+    told = f"The usual read misplaces {softmax}, and the calibrated read {calibrated}."
     if reads.distance("softmax") <= 0.1:
         return "Yes", f"{told} With this seed the outcomes' cosines nearly tie. Try another."
     return "No", f"{told} A sharp softmax turns a slight lead in cosine into a large one in weight."
@@ -36,22 +34,6 @@ def judge_few_dimensions(ctx: PageContext) -> tuple[str, str]:
     reads = result(ctx)
     error = reads.distance("calibrated", "experienced")
     return "No" if error > 0.005 else "Yes", (
-        f"It now differs from what was written by {percent(error)}. With more unknowns than "
+        f"It now differs from what was stored by {percent(error)}. With more unknowns than "
         "dimensions, least squares has many answers."
-    )
-
-
-@homework(
-    "ice", "Weights are not chances", "chance", "frozen-lake",
-    "How much chance does each read misplace? Set the budget to all. Which error goes, and why?",
-)  # fmt: skip
-def answer_calibration(ctx: PageContext, seed: int) -> str:
-    def errors(budget: int | None) -> str:
-        reads = reads_of(ctx, preset("frozen-lake"), StepSettings(seed=seed, budget=budget))
-        softmax, calibrated = (percent(reads.distance(name)) for name in ("softmax", "calibrated"))
-        return f"softmax {softmax}, calibrated {calibrated}"
-
-    return (
-        f"Misplaced: {errors(StepSettings.budget)}. After an endless wander (budget all): "
-        f"{errors(None)}. Only the calibrated read's error is all sampling error."
     )

@@ -8,7 +8,7 @@ from core.arrays import Floats
 from core.experiments.memory.one_step import ChanceResult, run_chance
 from core.experiments.memory.settings import StepSettings
 from core.figures.one_step import READ_LOOKS
-from core.wording import count, percent
+from core.wording import percent
 from core.worlds.grid import MOVES
 from core.worlds.world import World
 
@@ -76,25 +76,23 @@ def verdict(reads: ChanceResult, settings: StepSettings) -> str:
     move = f"Moving {settings.action} from {reads.labels[reads.state]}"
     if not reads.writes:
         return f"{move} was never experienced, so whatever a read shows is noise."
-    if settings.writes == "once":
-        written = f"has {count(round(reads.writes), 'outcome')} written, once each"
-    elif settings.budget is None:
-        written = "is written with its true chances"
-    else:
-        written = f"was written {count(round(reads.writes), 'time')}"
-    crowded = " D is no more than states × moves, so even least squares need not be exact."
+    usual, calibrated = reads.distance("softmax"), reads.distance("calibrated")
+    answer = "Yes, with either read." if max(usual, calibrated) < 0.1 else "Not well, here."
+    if calibrated < min(usual - 0.05, 0.15):
+        answer = "Only with the calibrated read."
+    crowded = " With so few dimensions, even the calibrated read need not be exact."
     return (
-        f"{move} {written}. The softmax read misplaces {percent(reads.distance('softmax'))} of the "
-        f"chance and the calibrated read {percent(reads.distance('calibrated'))}; what was written "
-        f"is itself off by {percent(reads.distance('experienced'))}."
+        f"{answer} The usual read puts {percent(usual)} of the chance in the wrong cells, and the "
+        f"calibrated one {percent(calibrated)}. What the wanderer saw is itself off by "
+        f"{percent(reads.distance('experienced'))}."
     ) + ("" if reads.exact else crowded)
 
 
 def formulas(ctx: PageContext) -> str:
     settings, world = ctx.settings, ctx.world
     return rf"""
-**Softmax read:** $\text{{softmax}}({settings.beta:g} \cos(x, v_j))$ for the residual $x$. A cosine
-grows in step with an outcome's share, so its exponential does not.
+**The usual read**, a softmax: $\text{{softmax}}({settings.beta:g} \cos(x, v_j))$ for the
+residual $x$. A cosine grows in step with an outcome's share, so its exponential does not.
 
 **Calibrated read:** find the $c$ that minimizes
 $\lVert M_s - \sum_{{a,j}} c_{{aj}} \, r_a \circledast v_j \rVert$,

@@ -1,4 +1,4 @@
-"""The pictures that Coherence draws on the world: a rebuilt map, one trip, and one failure."""
+"""The pictures that Coherence draws on the world: a rebuilt map, and one trip."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,14 +7,13 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.evidence.detours import ARRIVED, OUTCOMES, Drives, legal_part
-from core.evidence.failures import Failure
 from core.evidence.reconstruction import REACH, RebuiltMap
 from core.experiments.coherence.scoring import ROUTES, CoherenceResult
 from core.experiments.coherence.settings import MOST_TURNS
-from core.experiments.coherence.trips import choose_trip, find_failure, rebuild_maps
-from core.figures.coherence import concept_of
+from core.experiments.coherence.trips import choose_trip, rebuild_maps
+from core.figures.coherence import concept_of, taught
 from core.networks.routes.navigation import ANSWERS, END, NO_ROUTE
-from core.wording import count, percent
+from core.wording import count
 from core.worlds.grid import DOWN, LEFT, OFFSETS, RIGHT, UP, Cell
 from core.worlds.world import World
 
@@ -34,7 +33,7 @@ ENDS = {"origin": "Origin", "destination": "Destination"}
 
 @shows()
 def picture(ctx: PageContext) -> Blocks:
-    yield {"map": rebuilt_maps, "trip": trip, "failure": failure}[ctx.settings.picture]
+    yield {"map": rebuilt_maps, "trip": trip}[ctx.settings.picture]
 
 
 def rebuilt(ctx: PageContext) -> list[list[RebuiltMap]]:
@@ -51,7 +50,7 @@ def rebuilt_maps(
     world = ctx.world
     boards = [
         fig.board(
-            result.name,
+            taught(result),
             need_grid(world),
             *map(Frames, zip(*(_street_layers(world, one) for one in rebuilt), strict=True)),
             caption=Frames([streets(one) for one in rebuilt]),
@@ -105,7 +104,7 @@ def trip(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
     last = max(drive.routes.tokens.shape[1] for drive in drives)
     boards = [
         fig.board(
-            result.name,
+            taught(result),
             need_grid(world),
             *_drive_layers(world, result, drive, last),
             caption=Frames([_caption(drive, step) for step in range(last + 1)]),
@@ -190,7 +189,7 @@ def _drive_layers(
     path, forced = _path(world, cells, tokens[:walked]), 2 * int(drive.forced.sum())
     steps = range(last + 1)
     here = world.cells[cells[np.minimum(steps, walked)]][:, None]
-    own, concept = result.name.lower(), concept_of(result)
+    own, concept = taught(result).lower(), concept_of(result)
     layers = [
         fig.segments("baseline", Frames([path[: min(2 * s, forced)] for s in steps]), "forced"),
         fig.segments(concept, Frames([path[forced : 2 * s] for s in steps]), own),
@@ -212,81 +211,3 @@ def _caption(drive: Drives, step: int) -> str:
     if step == 0:
         return "The trip begins."
     return f"{'Forced' if drive.forced[0, step - 1] else 'It goes'} {ANSWERS[tokens[step - 1]]}."
-
-
-def _searched(ctx: PageContext, results: list[CoherenceResult]) -> CoherenceResult:
-    return results[-1 if ctx.settings.trained_on == "broad" else 0]
-
-
-def worst_failure(ctx: PageContext) -> Failure | None:
-    network, settings = _searched(ctx, networks(ctx)).network, ctx.settings
-    return ctx.compute(
-        find_failure, network, ctx.world, settings.failure, settings.seed, quick=True
-    )
-
-
-@shows(networks, worst_failure)
-def failure(ctx: PageContext, results: list[CoherenceResult], found: Failure | None) -> Blocks:
-    settings, world, result = ctx.settings, ctx.world, _searched(ctx, results)
-    actions = {}  # each offers what is not on show
-    for name in ("failure", "trained_on")[: len(results)]:
-        options = settings.specs()[name].options
-        other = next(option for option in options if option != getattr(settings, name))
-        actions[f"Show: {options[other].lower()}"] = partial(_choose, ctx, name, other)
-    if found is None:
-        empty = fig.board(result.name, need_grid(world), size=BOARD_SIZE)
-        yield figure("failure", empty, actions=actions)
-        yield say(
-            f"No pair of short histories makes {called(result)} fail in this way at the very next "
-            "token. The full tests look at longer histories, and further ahead."
-        )
-        return
-    boards = [_history_board(world, result, found, which) for which in range(2)]
-    yield figure("failure", *boards, actions=actions)
-
-    one, other = (world.cell_of(cell) for cell in found.prefixes.cells[:, -1])
-    token = f"“{ANSWERS[found.token]}”"
-    first, second = map(percent, found.chances[:, found.token])
-    if settings.failure == "split":
-        yield say(
-            f"Both histories end in {one} with the same destination, so a map would give both the "
-            f"same answer. Yet {called(result)} gives {token} {first} after the first and {second} "
-            "after the second."
-        )
-    else:
-        yield say(
-            f"{token.title()} is legal in {one} and illegal in {other}, but {called(result)} "
-            f"accepts it in both, at {first} and {second}."
-        )
-    yield from small_print(
-        ctx,
-        f"This is the starkest of {found.searched:,} pairs of histories of up to four moves. "
-        f"{found.failing:,} of them fail at the very next token.",
-        result,
-    )
-
-
-def _choose(ctx: PageContext, name: str, option: str, _: object) -> None:
-    ctx.set(**{name: option})
-
-
-def _history_board(world: World, result: CoherenceResult, found: Failure, which: int) -> fig.Panel:
-    cells, moves = found.prefixes.cells[which], found.prefixes.tokens[which]
-    chances = found.chances[which]
-    answers = [
-        f"{ANSWERS[t]} {percent(chances[t])}" for t in np.argsort(-chances) if chances[t] > 0.01
-    ]
-    merged = which == 1 and len(set(found.prefixes.cells[:, -1])) == 2
-    fault = world.cells[cells[-1:]] + (0 if found.token == END else 0.5 * STEPS[found.token])
-    return fig.board(
-        f"{('First', 'Second')[which]}: {', '.join(ANSWERS[move] for move in moves)}",
-        need_grid(world),
-        fig.segments("baseline", _path(world, cells, moves), "history"),
-        fig.markers("baseline", world.cells[cells[:1]], "origin", 0.55),
-        fig.markers("truth", world.cells[found.prefixes.destination[[which]]], "destination"),
-        fig.arrows(concept_of(result), world.cells[cells[-1:]], [chances[:END]], "its next move"),
-        fig.markers(concept_of(result), world.cells[cells[-1:]], "now", 0.6),
-        fig.markers("wrong", fault, "illegal", 0.6) if merged else None,
-        caption="It predicts " + ", ".join(answers) + ".",
-        size=BOARD_SIZE,
-    )

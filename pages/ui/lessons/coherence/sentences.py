@@ -1,7 +1,7 @@
 """What Coherence says of its results. Whatever depends on the detour slider is a caption, which
 follows that slider while it is held or playing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from core.evidence.estimates import Estimate
 from core.evidence.reconstruction import RebuiltMap
@@ -26,15 +26,13 @@ def mean_percent(estimate: Estimate) -> str:
 
 
 def called(result: CoherenceResult) -> str:
-    if result.coverage:
-        return f"the network with {result.name.lower()}"
-    return "the shortest-path network"
+    return "the straying-route network" if result.coverage else "the shortest-path network"
 
 
 def weakest(scores: Scores) -> str:
     test, score = scores.weakest
     best = percent(scores.best(test) or 0)
-    return f"{percent(score)} on {TESTS[test][0].lower()}, where the true map scores {best}"
+    return f"{percent(score)} on {TESTS[test][0].lower()}, where a perfect learner scores {best}"
 
 
 def verdict(result: CoherenceResult) -> str:
@@ -44,22 +42,17 @@ def verdict(result: CoherenceResult) -> str:
         "no": "Its map is not coherent: it scores",
         "unclear": "Whether its map is coherent is too close to call: it scores",
     }
-    sentence = (
+    return (
         f"{called(result).capitalize()} predicts a legal move "
         f"{mean_percent(scores.test('next_token'))} of the time. {judged[scores.verdict]} "
         f"{weakest(scores)}."
     )
-    if (no_map := result.no_map[TELLING_RATE].value) >= NEAR:
-        sentence += (
-            f" Detours prove little in this world: {percent(no_map)} of trips arrive with no map."
-        )
-    return sentence
 
 
 def arrivals(results: Sequence[CoherenceResult], rate: float) -> str:
-    each = [f"{mean_percent(r.scores.valid(rate))} with {r.name.lower()}" for r in results[::-1]]
+    each = [f"{mean_percent(r.scores.valid(rate))} for {called(r)}" for r in results[::-1]]
     no_map = mean_percent(results[-1].no_map[rate])
-    return f"Arrivals at {rate:.0%} detours: {', '.join(each)}, {no_map} with no map."
+    return f"At {rate:.0%} detours, trips that arrive: {', '.join(each)}, {no_map} with no map."
 
 
 def usual_failures(results: Sequence[CoherenceResult]) -> str:
@@ -72,22 +65,31 @@ def usual_failures(results: Sequence[CoherenceResult]) -> str:
     return f"At {TELLING_RATE:.0%} detours, {', and '.join(told)}. " if told else ""
 
 
-def all_tests(result: CoherenceResult, known: Mapping[str, Scores]) -> str:
-    sentence = f"{called(result).capitalize()} is weakest with {weakest(result.scores)}."
-    alike, recall = (
-        known["last_move"].test(t).value for t in ("compression", "distinction_recall")
-    )
-    if alike > recall + 0.25:
-        sentence += (
-            " Read the tests together: a model that knows only its last move scores "
-            f"{percent(alike)} on compression, but {percent(recall)} on recall."
+def survival(results: Sequence[CoherenceResult]) -> str:
+    narrow, broad = (each.scores.valid(TELLING_RATE).value for each in (results[0], results[-1]))
+    forced = f"With {TELLING_RATE:.0%} of its moves forced off course"
+    if len(results) == 1:
+        answer = "Yes" if narrow >= NEAR else "No"
+        return (
+            f"{answer}. {forced}, the shortest-path network completes {percent(narrow)} of trips."
         )
-    return sentence
+    answer = "Here neither does much better."
+    if broad > narrow + 0.15:
+        answer = "Far better if it has seen wrong turns in training."
+    elif narrow > broad + 0.15:
+        answer = "Here the straying routes taught it less, since they hardly aim."
+    told = (
+        f"{answer} {forced}, the network that saw straying routes completes {percent(broad)} of "
+        f"its trips, and the one that saw only shortest paths {percent(narrow)}."
+    )
+    if results[-1].no_map[TELLING_RATE].value >= NEAR:
+        told += " But detours prove little in this world, where trips arrive with no map at all."
+    return told
 
 
 def streets(rebuilt: RebuiltMap) -> str:
     impossible = count(int(rebuilt.impossible.sum()), "impossible street")
-    return f"{impossible}. {rebuilt.unexplained} of {ROUTES} routes do not fit."
+    return f"{impossible}, in {ROUTES} routes."
 
 
 def first_impossible(results: Sequence[CoherenceResult], maps: Sequence[list[RebuiltMap]]) -> str:
@@ -100,4 +102,6 @@ def first_impossible(results: Sequence[CoherenceResult], maps: Sequence[list[Reb
         else:
             when = f"at {rates[0]:.0%} detours" if rates[0] else "with no detours at all"
             told.append(f"{called(result)} first needs an impossible street {when}")
-    return f"To make its routes lead where it says, {'; '.join(told)}."
+    flawed = sum(any(one.impossible.any() for one in rebuilt) for rebuilt in maps)
+    answer = "Only until it is forced off course." if flawed else "Yes."
+    return f"{answer} To make its routes lead where it says, {'; '.join(told)}."

@@ -5,54 +5,44 @@ from core.evidence.verdicts import NEAR
 from core.experiments.coherence.scores import Scores
 from core.experiments.coherence.scoring import ROUTES, CoherenceResult
 from core.experiments.coherence.settings import RATES
-from core.figures.coherence import detour_chart, scorecards, verdict_chart
-from core.wording import percent
+from core.figures.coherence import detour_chart, scorecards
 
 from ... import figures as fig
-from ...blocks import Blocks, figure, say, shows
+from ...blocks import Blocks, Fold, figure, note, say, shows
 from ...context import PageContext
 from ...figures import Frames
 from . import sentences
 from .navigators import detour_player, networks, references, result, small_print
-
-CEILING = (
-    "“True map” knows every street, and chooses its moves as the network's training routes do."
-)
-NO_MAP = "“No map” only counts the rows and columns left to its destination."
 
 
 @shows(networks)
 def detours(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
     captions = Frames([sentences.arrivals(results, rate) for rate in RATES])
     curves = fig.chart(detour_chart(results, 260), cursor=Frames(RATES), caption=captions)
-    yield figure("detours", curves, players=[detour_player(ctx)], half=True)
-    yield figure("verdict", fig.chart(verdict_chart(results[-1])), half=True)
-    yield say(sentences.verdict(results[-1]))
+    yield figure("detours", curves, players=[detour_player(ctx)])
+    yield say(sentences.survival(results))
     yield from small_print(
         ctx,
-        f"{sentences.usual_failures(results)}{CEILING} {NO_MAP} Compression asks for the same "
-        "answers after two histories that reach one state. Precision and recall ask whether "
-        "different states are told apart, and by the right moves. A pass is "
-        f"{NEAR:.0%} of the true map's score on all four. Bands are 95% intervals over "
-        f"{ROUTES} trips, for one seed; Coverage shows several.",
+        "“Perfect learner” knows every street, but strays as often as the training routes do, so "
+        "it aims badly when they are all random. “No map” only counts the rows and columns left to "
+        f"its destination. {sentences.usual_failures(results)}Bands are 95% intervals over "
+        f"{ROUTES} trips.",
         *results,
     )
+    yield Fold("tests", "These two networks on the coherence tests", lambda: [all_tests])
 
 
 @shows(networks, references)
 def all_tests(ctx: PageContext, results: list[CoherenceResult], known: dict[str, Scores]) -> Blocks:
     panels = [fig.chart(chart) for chart in scorecards(results, known)]
+    yield say(sentences.verdict(results[-1]))
     yield figure("tests", *panels[:2])
-    yield say(sentences.all_tests(results[-1], known))
     yield figure("more-tests", *panels[2:])
-    apart = [percent(r.scores.test("distinction_precision").share_left_out) for r in results]
-    yield from small_print(
-        ctx,
-        "An outline is the true map with that network's own way of choosing moves. “Perfect” aims "
-        "and also accepts every legal move. “One wall off” is the same with a wall moved to the "
-        f"middle, or added there. {NO_MAP} Precision leaves out the pairs of histories that a "
-        f"network never tells apart: {' and '.join(apart)}. Whiskers are 95% intervals.",
-        *results,
+    yield note(
+        f"An outline is a perfect learner of that network's own routes, and a pass is {NEAR:.0%} "
+        "of it on all four. “Perfect” aims and also accepts every legal move. “One wall off” is "
+        "the same with a wall moved to the middle, or added there. A model that knows only its "
+        "last move does well on compression, so read the tests together."
     )
 
 

@@ -28,7 +28,7 @@ from ...share import world_download
 from ...state.session import BLANK, Session
 from ...text import plain
 from ..memory_words import memory_in_words
-from ..rollouts.views import result, verdict
+from ..rollouts.views import NO_MODEL, result, stored, verdict
 
 SLIPS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3)
 MAZE_TRIES = 20
@@ -62,14 +62,14 @@ def editor(ctx: PageContext) -> Blocks:
 @shows(result)
 def curves(ctx: PageContext, scored: RolloutResult) -> Blocks:
     settings = ctx.settings
-    caption = (
-        f"With {memory_in_words(settings)}. Means over {count(settings.repeats, 'seed')} of "
-        f"{count(settings.rollouts, 'rollout')}."
-    )
-    chart = decay_chart(scored, "What a memory makes of it", 280)
+    caption = f"Cleanup rounds each noisy prediction to the nearest real cell. {NO_MODEL}"
+    chart = decay_chart(scored, "How well a memory predicts it", 250)
     yield figure("decay", fig.chart(chart, caption=caption))
     yield say(verdict(scored))
-    yield note(f"{describe(ctx.world)} Cleanup snaps each prediction to a cell; raw does not.")
+    yield note(
+        f"{describe(ctx.world)} The memory has {memory_in_words(settings)}. {stored(scored)} Means "
+        f"over {count(settings.repeats, 'seed')} of {count(settings.rollouts, 'rollout')}."
+    )
 
 
 def _edit(session: Session, change: Callable[[Grid], Grid]) -> None:

@@ -1,11 +1,11 @@
 """What Causal edit says of each of its pictures."""
 
-from collections.abc import Callable, Sequence
-
 from core.arrays import Ints
 from core.evidence.verdicts import LASTS
 from core.experiments.networks.edit_result import ALIKE, DIRECTIONS, EditResult
-from core.wording import count, listed, percent
+from core.experiments.networks.walk_on import WALKS, WalkedOn
+from core.tasks.walks import WalkTask
+from core.wording import change, listed, percent
 
 PHRASES = {
     "probe": "the probe direction",
@@ -22,31 +22,47 @@ def off(done: EditResult, arm: str, steps: int | Ints) -> str:
     return percent(done.arms[arm].distance[steps].mean())
 
 
-def _sorted_arms(
-    done: EditResult, arms: Sequence[str], passes: Callable[[str], bool], steps: int | Ints
-) -> tuple[str, str]:
-    """Those that pass and those that do not, each by name and with its distance."""
-    named = {f"{PHRASES[arm]} ({off(done, arm, steps)})": passes(arm) for arm in arms}
-    return listed([n for n in named if named[n]]), listed([n for n in named if not named[n]])
+def case_sentence(task: WalkTask, done: WalkedOn) -> str:
+    fit = f"{percent(done.fits)} of {WALKS} such walks fit the place that it was told"
+    if done.unedited > 0.7:
+        return (
+            "These two places cannot show it: even with no edit, its walks fit both. Choose two "
+            "that allow different moves."
+        )
+    against = f"against {percent(done.unedited)} with no edit"
+    if done.fits < done.unedited + 0.2:
+        return f"This edit does not show it. Only {fit}, {against}. Try another kind of edit."
+    how = "it acts as it would there"
+    if task.world.grid and task.kind == "moves" and done.in_world.misfits[done.typical].any():
+        how = "it steers around the walls of that place, and so walks into real ones"
+    answer = "Yes" if done.fits >= 0.7 else "In part"
+    return f"{answer}. Told that it is somewhere else, {how}. In all, {fit}, {against}."
 
 
 def edit_sentence(done: EditResult) -> str:
     if done.arms["none"].distance.max() < ALIKE:
         return NOTHING_TO_FIX
     step = done.telling_step
-    working, failing = _sorted_arms(done, DIRECTIONS, done.works, step)
-    lasting = [PHRASES[arm] for arm in DIRECTIONS if done.lasts(arm)]
-    answer = "These edits do not show that it does."
-    if lasting:
-        answer = f"Yes: after {listed(lasting, 'or')}, later moves follow the new place too."
-    elif working:
-        answer = "Unclear: the edit is not seen to last, so it may only have changed the answer."
-    return (
-        f"{answer} With no edit the prediction is {off(done, 'none', step)} off the truth over "
-        f"there, and {off(done, 'random', step)} after a random edit."
-        + (f" The pass mark is met by {working}." if working else "")
-        + (f" It is not clearly met by {failing}." if failing else "")
+    best = min(DIRECTIONS, key=lambda arm: done.arms[arm].distance[step])
+    told = (
+        f"With {PHRASES[best]}, the error of its next prediction "
+        f"{change(*(done.arms[arm].distance[step] for arm in ('none', best)))}; a random edit "
+        f"leaves {off(done, 'random', step)}."
     )
+    if done.lasts(best):
+        told += " Later moves follow the new place too, so the edit moved more than one answer."
+    elif done.works(best):
+        told += (
+            " But it does not last, as far as we can see, so it may only have changed that one "
+            "answer."
+        )
+    else:
+        told += " That does not show that the place is used."
+    if best != "probe" and not done.works("probe", LASTS):
+        told += (
+            " The probe direction fails: what a probe reads need not be what the network steers by."
+        )
+    return told
 
 
 def roll_sentence(done: EditResult) -> str:
@@ -55,51 +71,14 @@ def roll_sentence(done: EditResult) -> str:
         return NOTHING_TO_FIX
     if not len(later):
         return (
-            f"The unedited network starts {percent(unedited[0])} off, but from the next move on it "
-            "fits the edited world too. So these two places cannot show whether an edit lasts."
+            "These two places cannot show it: from the next move on, even the unedited network "
+            "fits the place that it was told."
         )
-    moves = f"the next {count(len(later), 'move')}"
-    if len(later) < len(unedited) - 1:
-        moves = f"the {count(len(later), 'later move')} at which it is off by {ALIKE:.0%} or more"
-    holding, lost = _sorted_arms(done, tuple(PHRASES), done.lasts, later)
-    halved = done.arms["none"].over(later).value / 2
-    missing = (arm for arm in PHRASES if not done.works(arm, LASTS))
-    late = [PHRASES[arm] for arm in missing if done.arms[arm].over(later).value < halved]
+    lasting = [PHRASES[arm] for arm in PHRASES if done.lasts(arm)]
+    best = min(PHRASES, key=lambda arm: (not done.lasts(arm), done.arms[arm].over(later).value))
+    answer = f"Yes, after {listed(lasting, 'or')}." if lasting else "No edit clearly does."
     return (
-        f"Over {moves}, the unedited network is {off(done, 'none', later)} off the edited world, "
-        f"and {off(done, 'random', later)} after a random edit."
-        + (f" The edit holds for {holding}." if holding else "")
-        + (f" It does not hold for {lost}." if lost else "")
-        + (f" With {listed(late)} it misses at once, and catches up only later." if late else "")
+        f"{answer} On later moves the error is {off(done, best, later)} with {PHRASES[best]}, "
+        f"against {off(done, 'none', later)} with no edit and {off(done, 'random', later)} with a "
+        "random one."
     )
-
-
-def strangeness_sentence(done: EditResult) -> str:
-    far = {name: f"{arm.strangeness[0]:.2f}" for name, arm in done.arms.items()}
-    return (
-        f"An unedited state lies {far['none']} from the nearest state of other walks. The probe "
-        f"direction leaves it {far['probe']} away, a random edit {far['random']}, the mean "
-        f"difference {far['mean_difference']} and the patch {far['patch']}. The farther out an "
-        "edit lands, the less its effect says about how the network normally works."
-    )
-
-
-def models_sentence(name: str, recurrent: EditResult, attending: EditResult) -> str:
-    def patched(name: str, done: EditResult) -> str:
-        at_once, later = (
-            f"A patched {name} is {off(done, 'patch', 0)} off at once",
-            done.later_steps,
-        )
-        if not len(later):
-            return f"{at_once}; afterward it fits even with no edit."
-        return (
-            f"{at_once} and {off(done, 'patch', later)} afterward, against "
-            f"{off(done, 'none', later)} with no edit."
-        )
-
-    sentence = f"{patched(name, recurrent)} {patched('transformer', attending)}"
-    if recurrent.lasts("patch") and len(attending.later_steps) and not attending.lasts("patch"):
-        sentence += (
-            f" The {name}'s state is all that it remembers; a transformer rereads the tokens."
-        )
-    return sentence

@@ -17,7 +17,7 @@ BEATS = {
     "readable": ("network", "probe", "scores"),
     "used": ("network", "edit", "predicted"),
     "coherent": ("coherent", "coherence", "detours"),
-    "meaning": ("meaning", "language", "readable"),
+    "meaning": ("meaning", "language", "verdict"),
 }
 
 

@@ -10,12 +10,12 @@ from ... import figures as fig
 from ...blocks import Blocks, Box, figure, note, shows
 from ...context import PageContext
 from ...strip import verdict_cards
-from ..language.findings import SUBJECTS, findings, finished_map
+from ..language.findings import findings, finished_map, plain_reasons, standing
 from .beats import lead, link_to_lesson
 
 ANSWER = (
     "A system has a world model when its inner map can be <b>read</b>, is <b>used</b> for its "
-    "answers, and stays <b>coherent</b> off familiar ground."
+    "answers, and is <b>coherent</b>: it holds up off familiar ground."
 )
 CAVEAT = (
     "Models thousands of times as large may do better: the tests carry over, and the scores do "
@@ -26,8 +26,6 @@ GLOSSARY = {
     "World model": "an inner stand-in for the state of the world, and for how actions change it.",
     "Rollout": "a chain of predictions, each made from the one before.",
     "Cleanup": "replacing a noisy vector by the nearest known one.",
-    "Residual": "here, what is left after unbinding: the answer plus noise.",
-    "Residual stream": "the running sum that a transformer's layers add to. It is unrelated.",
     "Token": "one symbol of a sequence, such as a move, a color or a piece of a word.",
     "Hidden state": "the numbers inside a network that carry what it has read so far.",
     "Probe": "a small classifier, trained to read some fact from a hidden state.",
@@ -54,26 +52,16 @@ LITERATURE = """
 """
 
 
-def standing(report: Report) -> str:
-    """The answer for this model, from its three verdicts."""
-    verdicts = {finding.verdict for finding in report.findings.values()}
-    if verdicts == {"yes"}:
-        return "This language model passes all three tests."
-    if verdicts == {"no"}:
-        return "These tests find none in this language model."
-    return "This language model has at most pieces of one."
-
-
 @shows(lambda ctx: findings())
 def meaning(ctx: PageContext, found: Report) -> Blocks:
     yield lead(
         ctx,
-        "Now a real, small language model, which only ever learned to predict text. A probe reads "
-        "where each city is from the numbers inside it.",
+        "Last, a real language model, though a small one. It only ever learned to predict text. "
+        "Each dot is a city, drawn where a probe reads it from the numbers inside the model.",
     )
     yield figure("map", fig.chart(finished_map()), half=True)
-    answer = ctx.paragraph("wm-say", f"{ANSWER} <b>{standing(found)}</b>", "verdict")
-    yield Box("verdicts", [answer, verdict_cards(found, SUBJECTS)])
+    answer = ctx.paragraph("wm-say", f"<b>{standing(found)}</b> {ANSWER}", "verdict")
+    yield Box("verdicts", [answer, verdict_cards(found, plain_reasons())])
     yield note(CAVEAT)
     if ctx.session.mode != "embed":
         yield partial(

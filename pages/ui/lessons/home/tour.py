@@ -8,16 +8,15 @@ from core.experiments.coherence.settings import RATES, CoherenceSettings
 from core.experiments.memory.rollout_result import RolloutResult
 from core.experiments.memory.settings import DIMS, RolloutSettings
 from core.experiments.memory.trace import Trace
-from core.experiments.networks.edit_result import EditResult
 from core.experiments.networks.probing import ProbeResult
-from core.experiments.networks.settings import EditSettings, TrainSettings
-from core.experiments.networks.training import run_training, training_settings
+from core.experiments.networks.settings import MindSettings, TrainSettings
+from core.experiments.networks.training import TrainingRun, run_training, training_settings
+from core.experiments.networks.walk_on import WalkedOn
 from core.figures.charts import axis, bar, bars, lines, share_axis
 from core.figures.networks import score_chart
 from core.figures.rollouts import arm_line
 from core.settings import Settings, choice, number
-from core.wording import change, percent
-from core.worlds.grid import LEFT, RIGHT
+from core.wording import percent
 from core.worlds.presets import preset
 
 from ... import figures as fig
@@ -27,29 +26,23 @@ from ...figures import Frames, Player
 from ...jobs.pool import Job
 from .. import networks
 from ..coherence.navigators import detour_rate, request_network
-from ..edit.views import edited
+from ..edit.case import two_boards
+from ..edit.views import walked
 from ..memory import need_grid, rollouts, traced
-from ..probe import sentences as probe_sentences
 from ..probe import views as probe
-from ..rollouts.views import track
+from ..rollouts.views import NO_MODEL, track
 from ..world_boards import world_board
 from .beats import guess_then_answer, lead, revealed
 
 OPEN, WORLD_A, CITY = preset("open-9x9"), preset("world-a"), preset("walled-5x5")
 PROBED = {"world-a": WORLD_A, "world-b": preset("world-b")}
-AIMED = "mean_difference"  # the probe's own direction fails for some seeds
-PUSHES = {
-    "none": ("No push", "baseline"),
-    "random": ("Random push", "random"),
-    AIMED: ("Pushed east", AIMED),
-}
-NAVIGATORS = {0.0: ("Shortest paths", "narrow"), 0.6: ("Stray paths", "broad")}
+NAVIGATORS = {0.0: ("Saw shortest paths", "narrow"), 0.6: ("Saw straying routes", "broad")}
 APART = 0.1  # scores closer than this are called alike
 
 LOST, BETTER, RIGHT_AGAIN = CLEANUP = "Still lost", "Somewhat better", "Almost always right"
 WORSE, AS_WELL = COUNTS = "Far worse", "Just as well"
-SAME, EAST = PUSHED = "Much the same", "As if in the east"
-BOTH, STRAY = ARRIVES = "Both about equally", "Mainly the one that saw stray paths"
+SAME, EAST = PUSHED = "Not as if it had moved", "As if by the right wall"
+BOTH, STRAY = ARRIVES = "Both about equally", "Mainly the one that saw straying routes"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +58,7 @@ class TourSettings(Settings):
         "With an unknown start, the network must find its place from the colors of the floor.",
     )  # fmt: skip
     strength: float = number(
-        1.0, 0.0, 2, "Strength of the push", "At 1, it is the whole difference between the walls.",
+        1.0, 0.0, 2, "Strength of the edit", "At 1, it is the whole difference between the walls.",
         (0, 0.25, 0.5, 0.75, 1, 1.5, 2),
     )  # fmt: skip
     detours: float = number(
@@ -85,38 +78,42 @@ def _journeys(ctx: PageContext) -> tuple[RolloutResult, Trace]:
 def memory(ctx: PageContext, journeys: tuple[RolloutResult, Trace]) -> Blocks:
     yield lead(
         ctx,
-        "This memory has walked a 9×9 grid and stored each step in vectors. Asked to imagine a "
-        "journey, it feeds each slightly noisy answer back in.",
+        "A simple memory has wandered a 9×9 grid and stored where each move led. To imagine a "
+        "journey, it feeds each answer back in as the next question. Each answer is a little "
+        "noisy, unless it is first rounded to the nearest real cell, which is called cleanup.",
     )
     (scored, trace), shown = journeys, revealed(ctx)
-    series = [
-        arm_line(scored, "stay_put", "No model", "baseline"),
-        arm_line(scored, "raw", "Noise kept", "raw"),
-        arm_line(scored, "cleanup", "Cleaned up", "cleanup"),
-    ]
+    series = [arm_line(scored, arm) for arm in ("stay_put", "raw", "cleanup")]
     x, y = axis("Steps imagined"), share_axis("Journeys still in the right cell")
-    yield figure("memory", fig.chart(lines("", series[: 2 + shown], x, y)), half=True)
+    yield figure(
+        "memory", fig.chart(lines("", series[: 2 + shown], x, y, 250), caption=NO_MODEL), half=True
+    )
 
     board = fig.board(
         "One journey",
         need_grid(OPEN),
-        fig.heat("raw", Frames(trace.cloud), "its belief", top=None),
+        fig.heat("raw", Frames(trace.cloud), "its guess", top=None),
         fig.markers("truth", track(OPEN, trace.true), "the truth"),
-        fig.markers("cleanup", track(OPEN, trace.cleanup), "cleaned up") if shown else None,
+        fig.markers("cleanup", track(OPEN, trace.cleanup), "with cleanup") if shown else None,
         size=210,
     )
     player = Player("Step", [str(step) for step in range(len(trace.true))], start=2)
     yield figure("journey", board, players=[player], half=True)
-    ask = "Now snap each answer to the nearest real cell before going on. How does step 32 fare?"
+    ask = "With no cleanup the noise piles up, and it is soon lost. With cleanup, how is step 32?"
     yield guess_then_answer(ctx, ask, CLEANUP, *judge_cleanup(scored))
 
 
 def judge_cleanup(scored: RolloutResult) -> tuple[str, str]:
     cleanup, raw = scored.final("cleanup"), scored.final("raw")
-    told = f"Cleaned up, it is right {percent(cleanup)} of the time, against {percent(raw)}."
+    told = (
+        f"With cleanup it is right {percent(cleanup)} of the time, against {percent(raw)} without."
+    )
     if cleanup < raw + APART:
-        return LOST, f"{told} With so few numbers the memories blur, and it snaps to wrong cells."
-    moral = "The memory is the same: a model is only as good as the way it is run."
+        return LOST, f"{told} With so few numbers the memories blur, and it rounds to wrong cells."
+    moral = (
+        "So this memory is a world model: it can be run forward. We built it by hand, so we know. "
+        "With a neural network, we have to find out."
+    )
     return RIGHT_AGAIN if cleanup > 0.8 else BETTER, f"{told} {moral}"
 
 
@@ -139,8 +136,9 @@ def _probes(ctx: PageContext) -> ProbeResult:
 def _readable(ctx: PageContext, probes: ProbeResult) -> Blocks:
     yield lead(
         ctx,
-        "This network only learned to predict a walk's next step. Yet a simple classifier, a "
-        "probe, can read the walker's cell from the numbers inside it.",
+        "A neural network sees only a walker's moves, and learns to predict the next. Does it keep "
+        "a map? We fit a simple formula, called a probe, to read the walker's cell from the "
+        "numbers inside it.",
     )
     world, found = PROBED[ctx.settings.probed], probes.trained
     chart = score_chart(probes, probe.MAIN if revealed(ctx) else ["trained"], title="")
@@ -148,62 +146,58 @@ def _readable(ctx: PageContext, probes: ProbeResult) -> Blocks:
     matched = probes.readings["counts"].accuracy >= probes.readings["trained"].accuracy - CLEAR
     yield guess_then_answer(
         ctx,
-        "Give the probe no network, only counts of each symbol, or token. How does it do?",
+        "That looks like proof. Now give the probe no network, only counts of how often each move "
+        "was made. How does it do?",
         COUNTS,
         AS_WELL if matched else WORSE,
-        probe_sentences.verdict(probes)
-        + (" Now try the unknown start." if world is WORLD_A else ""),
+        judge_counts(probes, matched) + (" Now try the unknown start." if world is WORLD_A else ""),
     )
 
 
-def _push(ctx: PageContext) -> EditResult:
-    settings = EditSettings(seed=ctx.settings.seed, strength=ctx.settings.strength)
-    return edited(ctx, WORLD_A, settings, keep="")
+def judge_counts(probes: ProbeResult, matched: bool) -> str:
+    own, counts = (percent(probes.readings[name].accuracy) for name in ("trained", "counts"))
+    told = f"It gets {counts} from the counts, and {own} from the network."
+    if matched:
+        return f"{told} Counting moves gives the cell away, so here the probe proves nothing."
+    return f"{told} Only the network has worked the cell out, so here the probe is real evidence."
+
+
+def _push(ctx: PageContext) -> tuple[TrainingRun, WalkedOn]:
+    settings = MindSettings(seed=ctx.settings.seed, strength=ctx.settings.strength * revealed(ctx))
+    found = networks.trained(ctx, WORLD_A, settings, keep="")
+    return found, walked(ctx, found, settings)
 
 
 @shows(_push)
-def _used(ctx: PageContext, done: EditResult) -> Blocks:
+def _used(ctx: PageContext, pushed: tuple[TrainingRun, WalkedOn]) -> Blocks:
     yield lead(
         ctx,
-        "The walker stands at the west wall, so the network expects no step left. At the east wall "
-        "it should expect no step right.",
+        "Does the network use its map? The walker stands by the left wall. We will edit the "
+        "numbers inside the network to say “you are by the right wall”, and let it choose its own "
+        "moves.",
     )
-    shown = revealed(ctx)
-    west, east = WORLD_A.cells[list(done.pairs[len(done.pairs) // 2])]
-    walls = fig.markers("truth", [west], "the walker"), fig.markers(AIMED, [east], "east wall")
-    items = [
-        networks.prediction(*look, done.arms[name].predicted[0])
-        for name, look in list(PUSHES.items())[: 3 if shown else 1]
-    ]
-    top = max(done.truth[0].max(), *(item["chances"].max() for item in items))
-    outline = "the truth at the east wall" if shown else ""
-    moves = networks.compasses("The predicted move", items, done.truth[0] * shown, outline, top)
-    yield figure("used", world_board("The world", WORLD_A, *walls, size=190), moves)
-    ask = (
-        "We leave the walker alone, and push the network's numbers toward those that it has at the "
-        "east wall. What does it predict?"
-    )
+    found, done = pushed
+    if revealed(ctx):
+        yield two_boards(ctx, found.task, done, movable=False)
+    else:
+        here, there = WORLD_A.cells[[done.source]], WORLD_A.cells[[done.target]]
+        marks = (
+            fig.markers("truth", here, "where it is"),
+            fig.markers("believed", there, "what we tell it"),
+        )
+        yield figure("used", world_board("", WORLD_A, *marks, size=190))
+    ask = "How does it walk after the edit?"
     yield guess_then_answer(ctx, ask, PUSHED, *judge_push(done))
 
 
-def judge_push(done: EditResult) -> tuple[str, str]:
-    before, after, random = (done.arms[arm].predicted[0] for arm in ("none", AIMED, "random"))
-    truth = done.truth[0]
-    if done.works(AIMED) and done.lasts(AIMED):
-        moral = "It goes on predicting from the east on later moves too, so the map is used."
-    elif done.works(AIMED):
-        moral = "But later moves do not follow, so the push may only have changed the answer."
-    else:
-        lean, true_lean = (chances[LEFT] - chances[RIGHT] for chances in (after, truth))
-        fault = "overshoots" if lean > true_lean else "falls short"
-        moral = (
-            f"This push {fault}: at the east wall, left gets {percent(truth[LEFT])} and right "
-            f"{percent(truth[RIGHT])}."
-        )
-    return EAST if after[LEFT] > after[RIGHT] else SAME, (
-        f"Left {change(before[LEFT], after[LEFT])}, and right {change(before[RIGHT], after[RIGHT])}"
-        f". After a random push, left is {percent(random[LEFT])}. {moral}"
+def judge_push(done: WalkedOn) -> tuple[str, str]:
+    told = (
+        f"{percent(done.fits)} of its walks suit the right wall, against {percent(done.unedited)} "
+        "with no edit."
     )
+    if done.fits < 0.5:
+        return SAME, f"{told} An edit of this strength does not move it there."
+    return EAST, f"{told} It even walks into the real wall, so it does steer by its inner map."
 
 
 def _navigators(ctx: PageContext) -> list[Job]:
@@ -215,8 +209,8 @@ def _navigators(ctx: PageContext) -> list[Job]:
 def coherent(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
     yield lead(
         ctx,
-        "Two networks learned to give directions: one from shortest paths only, and one from paths "
-        "that stray. The usual test asks whether the next move is legal.",
+        "Is a network's map whole? Two more networks learned to give directions: one from shortest "
+        "paths only, and one from routes that stray. Both nearly always name a legal next move.",
     )
     rate = detour_rate(ctx)
     legal = [
@@ -241,7 +235,10 @@ def judge_detours(narrow: float, broad: float) -> tuple[str | None, str]:
         f"{percent(broad)}."
     )
     if broad - narrow > APART:
-        return STRAY, f"{told} Good predictions on familiar ground are no proof of a whole map."
+        return STRAY, (
+            f"{told} So good predictions on familiar ground are no proof of a whole map. Even the "
+            "better one has flaws, which stricter tests find."
+        )
     if narrow - broad > APART:
         return None, f"{told} Here the one that strayed has learned less."
     return BOTH, f"{told} At this rate, the test can hardly tell them apart."

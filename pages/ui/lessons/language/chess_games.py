@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from core.errors import InputError
-from core.experiments.language.chess_games import KINDS, PAIRED_PLIES, ChessScores, Position
+from core.experiments.language.chess_games import KINDS, ChessScores, Position
 from core.experiments.language.live import ask_chess
 from core.figures import chess_games as charts
 from core.language.games import Game, parse_game, play
@@ -27,13 +27,6 @@ PIECES = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", 
 
 def chess_scores(ctx: PageContext) -> ChessScores:
     return recording(ctx).chess
-
-
-def failure(scores: ChessScores, seed: int) -> Position:
-    """One of the positions where the likeliest move is illegal, book lines first."""
-    paired = [p for kind in KINDS for p in scores.positions(kind, PAIRED_PLIES) if scores.twin(p)]
-    failing = [position for position in paired if position.top not in position.legal] or paired
-    return failing[seed % len(failing)]
 
 
 def written(moves: Game) -> str:
@@ -64,7 +57,7 @@ def read_game(ctx: PageContext, text: str) -> Game:
 
 def whole_game(ctx: PageContext) -> Game:
     text = own_text(ctx)
-    return read_game(ctx, text) if text else failure(chess_scores(ctx), ctx.settings.seed).moves
+    return read_game(ctx, text) if text else chess_scores(ctx).failure(ctx.settings.seed).moves
 
 
 def askable(game: Game) -> int:
@@ -120,7 +113,7 @@ def game_controls(ctx: PageContext) -> None:
         game = whole_game(ctx)
     listed = written(game) if written(game) in labels else None
     with st.container(horizontal=True, key="controls", vertical_alignment="top"):
-        menu("A recorded game", labels, **bound("control-language-game", listed, take))
+        menu("A recorded game", labels, **bound("control-language-recorded", listed, take))
         shown = bound("control-language-moves", "" if listed else own_text(ctx), take)
         st.text_area(specs["moves"].label, help=specs["moves"].help, height=68, **shown)
         if game and game not in recorded_positions(ctx) and (last := askable(game)) > 1:
@@ -143,18 +136,22 @@ def coherent(
 ) -> Blocks:
     game, projected = () if isinstance(asked, Text) else asked, ctx.session.mode == "projector"
     yield partial(game_controls, ctx)
-    totals = fig.chart(charts.score_bars(scores), caption="Recorded.")
+    totals = fig.chart(
+        charts.score_bars(scores),
+        caption="Recorded. Each gray bar ignores the board: it takes the model's answer to another "
+        "game. Common moves are often legal anywhere, so where gray does as well, the score shows "
+        "no tracking.",
+    )
     if isinstance(position, Text):
         yield position
     else:
         panels = position_panels(ctx, position)
         yield figure("position", *([*panels[:2], totals] if projected else panels))
-        book, random = (share(scores.legal(kind)) for kind in KINDS)
-        blind = " and ".join(share(scores.legal(kind, blind=True)) for kind in KINDS)
+        book, random = (scores.legal(kind) for kind in KINDS)
         yield say(
-            f"{move_sentence(model_label(ctx), position)} Its likeliest move is legal in "
-            f"{book} of book positions and {random} of random ones. Blind to the board, with its "
-            f"answer to another game, it gets {blind}."
+            f"{'Yes' if random.value > 0.9 else 'No'}. Its likeliest move is legal in "
+            f"{share(book)} of well-known openings, which it may have memorized, and in "
+            f"{share(random)} of random games. {move_sentence(model_label(ctx), position)}"
         )
     yield from offer(ctx, "your own game", needed=game not in recorded_positions(ctx))
     if game and isinstance(position, Text):
@@ -168,7 +165,7 @@ def coherent(
         f"The model offers a move if it gives it {OFFERED:.0%} or more. Compression: of the moves "
         "offered after either of two orders that reach one position, the share offered after both. "
         "Distinction: of the moves offered in either of two positions and legal in just one, the "
-        "share offered only there. Blind: the same, with the model's answers to other games."
+        "share offered only there."
     )
     yield from provenance(ctx, "llm-chess")
 
@@ -176,7 +173,7 @@ def coherent(
 def position_panels(ctx: PageContext, position: Position) -> list[fig.Panel]:
     orders = {"What the model would play": position}
     if (twin := chess_scores(ctx).twin(position)) and twin.moves != position.moves:
-        orders["By another order of moves"] = twin
+        orders["The same board, by another order of moves"] = twin
     most = max(chance for each in orders.values() for chance in (0.1, *each.offered.values()))
 
     def caption(moves: Game) -> str:

@@ -87,8 +87,8 @@ def readable(ctx: PageContext, result: CityMap, live: Floats | Text) -> Blocks:
         fig.chart(fig.Frames(maps), caption=fig.Frames(captions)),
         fig.chart(
             fig.Frames([charts.source_bars(result, split, layer) for layer in layers]),
-            caption="A probe is a weighted sum of the numbers inside the model, fitted to give a "
-            "city's place. The three baselines show how far it gets with no trained layer.",
+            caption="The lower bars are baselines: the same probe, given only the name's letters, "
+            "its tokens before any layer, or an untrained model.",
         ),
         players=[Player("After layer", [str(layer + 1) for layer in layers], best)],
     )
@@ -116,12 +116,15 @@ def baseline_maps(ctx: PageContext, result: CityMap, split: str) -> Blocks:
 def readable_sentence(model: str, result: CityMap, split: str) -> str:
     scores, misses = result.by_source(result.r2, split), result.by_source(result.median_km, split)
     rival = max(BASELINES, key=scores.__getitem__)
-    unseen = "unseen cities" if split == "cities" else "the cities of unseen countries"
+    answer = "Yes" if scores["model"] > 0.9 else "Roughly"
+    if scores["model"] < scores[rival] + 0.05:
+        answer = "No better than from a baseline"
+    unseen = (
+        "a city that it never saw" if split == "cities" else "a city of a country that it never saw"
+    )
     return (
-        f"From {model}'s best layer, {result.row('model', split) + 1}, a linear probe places "
-        f"{unseen} with R² {decimal(scores['model'])}, half of them within "
-        f"{km(misses['model'])}. The best baseline, {rival}, gets {decimal(scores[rival])} and "
-        f"{km(misses[rival])}."
+        f"{answer}. From inside {model}, a probe typically places {unseen} {km(misses['model'])} "
+        f"from the truth, against {km(misses[rival])} for the best baseline."
     )
 
 
@@ -189,15 +192,19 @@ def used(ctx: PageContext, edits: CityEdits, moved: MovedCity | Text) -> Blocks:
         target = steering.number(to)
         after = moved.answers(target, size)
         case = [
-            fig.chart(charts.move_map(steering, moved, after, target)),
+            fig.chart(
+                charts.move_map(steering, moved, after, target),
+                caption="Each mark is on the country that the model names after that push.",
+            ),
             fig.chart(
                 charts.answer_bars(steering, moved, after, target),
-                caption=f"{'Recorded' if recorded else 'Asked live'}. In quotes is its answer, "
-                f"and the bar is the chance that it says {to}.",
+                caption=f"{'Recorded' if recorded else 'Asked live'}. “Along the map” adds how "
+                "the numbers usually change with that much latitude and longitude. The other "
+                "pushes are those of Causal edit.",
             ),
         ]
         yield figure("move", *case, *([scores] if projected else []))
-        yield say(f"{case_sentence(edits, moved, target, size)} {edits_sentence(edits, size)}")
+        yield say(f"{edits_sentence(edits, size)} {case_sentence(edits, moved, target, size)}")
     yield from offer(ctx, "your own city", needed=not recorded)
     if not projected:
         yield figure("edits", scores, may_lead=False)
@@ -216,17 +223,17 @@ def case_sentence(edits: CityEdits, moved: MovedCity, target: int, size: int) ->
         return f"The model already puts {moved.name} in {countries[target]}, so nothing is added."
     named = moved.answers(target, size)[DIRECTIONS.index("map_direction")].argmax()
     return (
-        f"The model puts {moved.name} in {countries[moved.home]}. Pushed toward "
-        f"{countries[target]} along the map direction, it says {countries[named]}."
+        f"Here it puts {moved.name} in {countries[moved.home]} with no edit, and in "
+        f"{countries[named]} after the push along the map."
     )
 
 
 def edits_sentence(edits: CityEdits, size: int) -> str:
-    mean = {edit: km(edits.km_to_target(edit, size).mean()) for edit in SCORED}
+    mean = {edit: edits.km_to_target(edit, size).mean() for edit in SCORED}
+    gain = 1 - mean["map_direction"] / mean["elsewhere"]
+    answer = "Yes" if gain > 0.7 else "Only in part" if gain > 0.1 else "No"
     return (
-        f"Over {len(edits.names)} cities the answer ends {mean['map_direction']} from the "
-        f"target on average, against {mean['elsewhere']} for a push toward another target, "
-        f"{mean['random']} for a random edit of the same size, "
-        f"{mean['probe']} for the probe's direction and {mean['mean_difference']} for the mean "
-        "difference."
+        f"{answer}. Over {len(edits.names)} cities, the country that it names ends "
+        f"{km(mean['map_direction'])} from the target, against {km(mean['elsewhere'])} when the "
+        "push aims somewhere else."
     )

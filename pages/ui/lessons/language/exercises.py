@@ -1,12 +1,11 @@
-"""The language model's three guesses, and its homework."""
+"""The language model's three guesses."""
 
 from core.experiments.language.cities import BASELINES
-from core.experiments.language.recordings import recorded_llm
 from core.wording import decimal, km
 
 from ...context import PageContext
-from ...exercises import homework, try_this
-from .chess_games import chess_scores, failure, move_sentence
+from ...exercises import try_this
+from .chess_games import chess_scores
 from .cities import city_edits, city_map
 from .findings import share
 
@@ -22,6 +21,7 @@ SAME, OTHER = "Nearly the same moves", "Many different ones"
     (FALLS, HOLDS),
     expected=HOLDS,
     settings={"unseen": "countries"},
+    view="readable",
 )
 def judge_countries(ctx: PageContext) -> tuple[str, str]:
     result = city_map(ctx)
@@ -57,29 +57,12 @@ def judge_probe_push(ctx: PageContext) -> tuple[str, str]:
     "Two orders of moves reach the very same chess position. What does the model offer next?",
     (SAME, OTHER),
     expected=OTHER,
-    view="coherent",
+    settings={"game": "chess"},
+    view="track",
 )
 def judge_move_order(ctx: PageContext) -> tuple[str, str]:
     alike = chess_scores(ctx).compression()
     return SAME if (alike.mean or 0) >= 0.9 else OTHER, (
         f"Of the moves offered after either order, {share(alike)} are offered after both. A player "
         "who went by the board would offer all of them."
-    )
-
-
-@homework(
-    "notation",
-    "A move that looks right",
-    "language",
-    None,
-    "Your seed picks a position. Report the model's likeliest move, its probability and why it is "
-    "illegal. Why is a legal move weak evidence that a model tracks the board?",
-    {"view": "coherent"},
-)
-def answer_notation(ctx: PageContext, seed: int) -> str:
-    scores = recorded_llm().chess
-    blind = share(scores.legal("book", blind=True))
-    return (
-        f"{move_sentence('the model', failure(scores, seed))} Common moves are often legal: its "
-        f"answer to another game is, in {blind} of book positions."
     )

@@ -1,23 +1,16 @@
 """The three verdicts, worked out from a recording, and the published figures beside them."""
 
 from core.evidence.estimates import Estimate
-from core.experiments.experiment import table_of
 from core.experiments.language.recordings import recorded_llm
 from core.experiments.language.verdicts import PUBLISHED_LEGAL, PUBLISHED_R2, verdicts
 from core.experiments.report.examine import Report
 from core.figures import language as charts
 from core.figures.charts import Chart, bar, bars, share_axis
 from core.language.loading import KNOWN
-from core.wording import percent
+from core.wording import km, percent
 
 from ... import figures as fig
-from ...blocks import Blocks, figure, note, say, shows
-from ...context import PageContext
-from ...strip import verdict_cards
-from .live import OnScreen, model_label, provenance
-
-DEGREES = {"yes": "", "unclear": "not clearly ", "no": "not "}
-SUBJECTS = {"readable": "On cities. ", "used": "On cities. ", "coherent": "On chess. "}
+from ...blocks import Blocks, figure
 
 
 def share(score: Estimate) -> str:
@@ -35,15 +28,33 @@ def finished_map(model: str = "smollm2") -> Chart:
     return charts.city_maps(result, "cities", {result.row("model", "cities"): title})[0]
 
 
-def verdict_export(ctx: PageContext) -> OnScreen:
-    found = findings(ctx.settings.model).findings
-    rows = {test: {"verdict": one.verdict, "reason": one.reason} for test, one in found.items()}
-    return OnScreen(dict(table_of("test", rows)))
+def standing(report: Report) -> str:
+    """The answer for this model, from its three verdicts."""
+    found = {finding.verdict for finding in report.findings.values()}
+    if found == {"yes"}:
+        return "This language model passes all three tests."
+    if found == {"no"}:
+        return "These tests find no world model in this language model."
+    return "This small language model has at most pieces of a world model."
 
 
-@shows(lambda ctx: findings(ctx.settings.model))
-def summary(ctx: PageContext, found: Report) -> Blocks:
-    yield verdict_cards(found, SUBJECTS)
+def plain_reasons(model: str = "smollm2") -> dict[str, str]:
+    """Each test's outcome, for a reader who has seen none of the views."""
+    recorded, found = recorded_llm(model), findings(model)
+    missed = recorded.cities.by_source(recorded.cities.median_km, "countries")
+    moved = {arm: km(score.value) for arm, score in found.used.scores["distance"].items()}
+    return {
+        "readable": f"A probe reads a blurry map of the world from it. In countries that the "
+        f"probe never saw, a typical city is {km(missed['model'])} off, and "
+        f"{km(missed['spelling'])} by its spelling alone.",
+        "used": "Move a city on that map, and ask for its country. The answer follows only part of "
+        f"the way: it ends {moved['model']} from the target, and {moved['none']} with no edit.",
+        "coherent": "In random chess games, its likeliest move is legal only "
+        f"{share(recorded.chess.legal('random'))} of the time, so it loses track of the board.",
+    }
+
+
+def beside_published() -> Blocks:
     ours = {f"{known.label}, recorded": recorded_llm(key) for key, known in KNOWN.items()}
     maps = [
         bar(name, "network", round(each.cities.by_source(each.cities.r2, "cities")["model"], 2))
@@ -59,8 +70,9 @@ def summary(ctx: PageContext, found: Report) -> Blocks:
         "published",
         fig.chart(
             bars("Unseen cities, in seen countries", maps, charts.R2_AXIS),
-            caption="Gurnee and Tegmark (2023) probed a model 500 times as large, on other "
-            "places, for latitude and longitude.",
+            caption="Gurnee and Tegmark (2023) probed a model 500 times as large, for latitude and "
+            "longitude. They held out single places, as here. The verdict holds out whole "
+            "countries, which is harder.",
         ),
         fig.chart(
             bars("Legal chess moves", legal, share_axis("Share of moves")),
@@ -69,11 +81,3 @@ def summary(ctx: PageContext, found: Report) -> Blocks:
         ),
         may_lead=False,
     )
-    readable, used, coherent = (DEGREES[f.verdict] + test for test, f in found.findings.items())
-    yield say(
-        f"{model_label(ctx)}'s map of the world is {readable} and {used}, and its chess is "
-        f"{coherent}. A model this small does not show what one thousands of times as large can "
-        "do: the tests carry over, and the scores do not."
-    )
-    yield note("The rule is the one that Report applies to the lab's own networks.")
-    yield from provenance(ctx, "llm-cities", "llm-edit", "llm-chess")

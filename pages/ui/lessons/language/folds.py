@@ -4,28 +4,28 @@ from core.language.notation import OFFERED
 from core.wording import decimal
 
 from ...context import PageContext
+from .asking import sentence
 from .chess_games import asked_game, recorded_positions, written
 from .cities import asked_move, own_place, recorded_move
 from .live import recording
 
 LIMITS = (
-    "**These models are small.** They have 135 and 124 million parameters, and the assistants "
-    "that people talk to are thousands of times as large and trained further. Published probes "
-    "read a much sharper map from a larger model, and a small model trained on chess alone plays "
-    "legal moves. So a failure here is no evidence that large models fail, and a pass is none that "
-    "they pass.\n\n"
-    "**A map of cities is a store of facts.** Nothing in it changes when someone acts, and words "
-    "that occur together already say much about where places are. The chess test is the one about "
-    "a changing world. No probe or edit was tried on the chess board.\n\n"
-    "**The edits are large**, and most do not bring the model to name the very country aimed at. "
-    "They move only cities whose country it knew, and its answer is taken from a list. A mean "
-    "difference carries all that differs between two countries' cities, such as their language.\n\n"
-    "**Each test has one wording.** Another prompt may do better. The chess tests look one move "
-    "ahead, where Vafa et al. compare whole continuations."
+    "**These models are small.** They have 135 and 124 million parameters, and the assistants that "
+    "people talk to are thousands of times as large and trained further. Published probes read a "
+    "much sharper map from a larger model, and a small model trained on chess alone plays legal "
+    "moves. So a failure here is no evidence that large models fail, and a pass is none that they "
+    "pass.\n\n**A map of cities is a store of facts.** Nothing in it changes when someone acts, "
+    "and words that occur together already say much about where places are. The shell game and "
+    "chess are the tests about a changing world. The page tries no probe or edit on those; `wmlab "
+    "examine --llm` does.\n\n**The edits are large**, and most do not bring the model to name the "
+    "very country aimed at. They move only cities whose country it knew, and its answer is taken "
+    "from a list. A mean difference carries all that differs between two countries' cities, such "
+    "as their language.\n\n**Each test has one wording.** Another prompt may do better. The chess "
+    "tests look one move ahead, where Vafa et al. compare whole continuations."
 )
 PARTS = {
     "used": ("edits", "run_llm_edit", "CityEditSettings"),
-    "coherent": ("chess", "run_llm_chess", "ChessSettings"),
+    "track": ("chess", "run_llm_chess", "ChessSettings"),
 }
 
 
@@ -59,10 +59,15 @@ def snippet(ctx: PageContext) -> str:
             f"print({function}({', '.join(map(repr, arguments))}))"
         )
     if ctx.view.key == "verdict":
+        asked = f"NextTokenSettings(model={ctx.settings.model!r}, prompt={sentence(ctx)!r})"
         return (
-            "from wmlab.core import recorded_llm\n"
-            "from wmlab.core.experiments.language.verdicts import verdicts\n\n"
-            f"print(verdicts(recorded_llm({ctx.settings.model!r})))"
+            "from wmlab.core import NextTokenSettings, "
+            f"run_llm_next\n\nprint(run_llm_next({asked}).top)"
+        )
+    if ctx.view.key == "track" and ctx.settings.game == "cups":
+        return (
+            "from wmlab.core.experiments.language.in_words import recorded_words\n\n"
+            f"print(recorded_words({ctx.settings.model!r}).tracking.right)"
         )
     part, run, record = PARTS.get(ctx.view.key, ("cities", "run_llm_cities", "CitySettings"))
     model = ctx.settings.model
@@ -84,6 +89,10 @@ def live_question(ctx: PageContext) -> tuple[object, ...]:
         return "ask_place", place
     if ctx.view.key == "used" and not recorded_move(ctx):
         return "ask_move", *asked_move(ctx)
-    if ctx.view.key == "coherent" and (game := asked_game(ctx)) not in recorded_positions(ctx):
+    if (
+        ctx.view.key == "track"
+        and ctx.settings.game == "chess"
+        and (game := asked_game(ctx)) not in recorded_positions(ctx)
+    ):
         return "ask_chess", written(game)
     return ()

@@ -32,9 +32,9 @@ def model_label(ctx: PageContext) -> str:
 
 def provenance(ctx: PageContext, *commands: str) -> Blocks:
     known = KNOWN[ctx.settings.model]
-    lines = ", ".join(f"“wmlab {command} --model {ctx.settings.model}”" for command in commands)
+    lines = "".join(f", by “wmlab {command} --model {ctx.settings.model}”" for command in commands)
     yield note(
-        f"Recorded from {known.name} ({known.maker}), revision {known.revision[:7]}, by {lines}. "
+        f"Recorded from {known.name} ({known.maker}), revision {known.revision[:7]}{lines}. "
         f"“{COMMAND}” rebuilds every recording. Cities: GeoNames, CC BY 4.0. Coasts: Natural Earth."
     )
 
@@ -111,17 +111,17 @@ class OnScreen:
         return self.columns
 
     def summary(self) -> dict[str, Any]:
-        return {}
+        return {name: list(values) for name, values in self.columns.items()}
 
 
 def offer(ctx: PageContext, what: str, needed: bool) -> Blocks:
     """The one click that fetches the model, and then its progress.
 
-    A projector has room for it only when it is `needed`, for something that is not recorded.
+    A projector or an embed has room for it only when `needed`, for what is not recorded.
     """
     if refused := ctx.session.notes.pop("refused", ""):
         yield Text("warning", refused)
-    if ctx.session.mode == "projector" and not needed:
+    if ctx.session.mode in ("projector", "embed") and not needed:
         return
     if reason := _why_not(ctx):
         yield note(f"Asking about {what} needs the model itself. {reason}")

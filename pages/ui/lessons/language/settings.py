@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from core.experiments.language.in_words import LONGEST, SENTENCES
 from core.language.loading import KNOWN
-from core.settings import Settings, choice, number, text
+from core.settings import Settings, choice, integers, number, text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,4 +40,18 @@ class LanguagePageSettings(Settings):
     )
     played: int | None = number(
         None, 1, 99_999, "Ask after", "The model reads the game up to this move.", word="all"
+    )
+    sentence: str = text(
+        SENTENCES[3], 300, "Choose a sentence, or type your own", "The model says what comes next."
+    )
+    game: str = choice(
+        "cups", {"cups": "Shell game", "chess": "Chess"}, "Game", "What it has to keep track of."
+    )
+    swaps: tuple[int, ...] | None = integers(
+        None,
+        LONGEST,
+        2,
+        "Swaps",
+        "0 swaps the first two cups, 1 the outer two, 2 the last two.",
+        "auto",
     )

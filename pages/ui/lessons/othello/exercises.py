@@ -1,12 +1,11 @@
-"""The guesses that Othello asks for, and its homework."""
+"""The guesses that Othello asks for."""
 
 from core.evidence.verdicts import CLEAR
-from core.experiments.othello.scores import OthelloResult
 from core.experiments.othello.settings import OthelloSettings
 from core.wording import percent
 
 from ...context import PageContext
-from ...exercises import homework, try_this
+from ...exercises import try_this
 from .game import TYPICAL_TURN
 from .scores import result, scored_games
 
@@ -42,7 +41,6 @@ def ask_for_colors(ctx: PageContext) -> tuple[str, str]:
     (ABSENT, FOUND),
     expected=FOUND,
     settings={"probe": "mlp"},
-    view="layers",
 )
 def stronger_probe(ctx: PageContext) -> tuple[str, str]:
     scored = result(ctx)
@@ -72,24 +70,3 @@ def push_harder(ctx: PageContext) -> tuple[str, str]:
     if hard <= usual:
         return FEWER, found
     return MORE, f"{found} A push that large drowns out the rest of the board."
-
-
-@homework(
-    "discs",
-    "The right coordinates",
-    "othello",
-    None,
-    "Report the linear probe's score for mine/theirs and for black/white. What does a "
-    "failed probe prove?",
-    {"view": "layers"},
-)
-def answer_coordinates(ctx: PageContext, seed: int) -> str:
-    return coordinates_answer(scored_games(ctx, seed=seed))
-
-
-def coordinates_answer(scored: OthelloResult) -> str:
-    owners, colors = (scored.best("trained", asked) for asked in ("mine_theirs", "black_white"))
-    moral = "With this seed the two are close, so neither probe fails."
-    if owners - colors > CLEAR:
-        moral = "A probe that fails may only be asking in the wrong coordinates."
-    return f"Mine/theirs {percent(owners)}, black/white {percent(colors)}. {moral}"

@@ -17,12 +17,12 @@ from core.othello.training import LAYERS, SIDE, SQUARES, WIDTH
 from core.wording import count, listed, percent
 
 from ... import figures as fig
-from ...blocks import Blocks, figure, note, say, shows
+from ...blocks import Blocks, Fold, figure, note, say, shows
 from ...context import PageContext
 from ...controls import button
 from ...figures import Frames, Panel, Player
 from ...stage import Refusal
-from .scores import edit_place, scored_games, turned_sentence
+from .scores import edit_place, layers, scored_games, turned_sentence
 
 COLORS = {BLACK: "Black", WHITE: "White"}
 EDIT_KEYS = {  # the three boards share one legend
@@ -105,13 +105,14 @@ def over_many_games(ctx: PageContext, scored: OthelloResult) -> Blocks:
     yield figure("turned", fig.chart(turned_chart(scored, settings)), half=True)
     yield say(turned_sentence(scored, settings))
     yield note(
-        "A move must trap a line of the other color, which then turns over. The list of moves "
+        "The list of moves "
         "gives away the color that a disc was played with, so turned discs test for a board, "
         "and the others check that the probe does not just guess “turned”. "
         "“Mine” is whoever moves next. Tap a dashed square to play there, or a disc to flip it in "
         f"the network's mind. Its top move is legal {scored.legal.value:.1%} of the time, against "
         f"{percent(scored.legal_by_chance.value)} for a random empty square."
     )
+    yield Fold("layers", "Layer by layer, in both ways of asking", lambda: [layers])
 
 
 def reading_boards(
@@ -142,15 +143,15 @@ def reading_boards(
         return Frames([first, *values[1 : len(turns)], last or first])
 
     misread = played.misread(settings.source)
-    place = {"trained": f"layer {settings.layer}", "untrained": "untrained", "moves": "move list"}
+    place = {"trained": "the network", "untrained": "an untrained one", "moves": "the moves"}
     probed = board(
-        f"Probe: {place[settings.source]}",
+        f"Read from {place[settings.source]}",
         while_playing(played.readings[settings.source], [EMPTY] * SQUARES),
         mine=Frames(played.players) if settings.coordinates == "mine_theirs" else None,
         misread=while_playing(misread.astype(int)),
         turned=while_playing(played.turned.astype(int)),
         caption=while_playing(
-            [_read_right(misread[turn], played.turned[turn]) for turn in turns],
+            [_read_right(misread[turn]) for turn in turns],
             "No move yet, so nothing to read.",
             "The game is over.",
         ),
@@ -158,11 +159,8 @@ def reading_boards(
     return [true, probed]
 
 
-def _read_right(misread: Bools, turned: Bools) -> str:
-    return (
-        f"Right: {(turned & ~misread).sum()} of {turned.sum()} turned, "
-        f"{SQUARES - misread.sum()} of {SQUARES} in all."
-    )
+def _read_right(misread: Bools) -> str:
+    return f"It reads {SQUARES - misread.sum()} of the {SQUARES} squares correctly."
 
 
 def _whose_turn(played: OthelloGame, turn: int) -> str:
@@ -193,7 +191,7 @@ def flip(ctx: PageContext, played: OthelloGame) -> Blocks:
         f"Tap up to {MAX_FLIPS} discs to flip them. The moves that the network reads stay the "
         f"same: only its activations are pushed, {edit_place(played.plan.layers)}. The random edit "
         "is just as large. With N legal moves, a prediction is wrong if it is among the top N and "
-        "illegal, or legal and not among them. This is one case: Scores has the average."
+        "illegal, or legal and not among them. This is one case: Verdicts has the average."
     )
 
 
@@ -229,9 +227,10 @@ def flip_verdict(played: OthelloGame) -> str:
     effects += [f"rules out {_names(lost)}"] if len(lost) else []
     effect = " and ".join(effects) or "changes no legal move"
     before, after, random = (int(edit.wrong) for edit in played.edits.values())
+    answer = "In this case, yes." if after < min(before, random) else "Not in this case."
     return (
-        f"{flipping} {effect} for {player}. The network makes "
-        f"{count(before, 'wrong prediction')} with no edit, {after} with the probe edit, and "
+        f"{answer} {flipping} {effect} for {player}. The network makes "
+        f"{count(before, 'wrong prediction')} with no edit, {after} with the edit, and "
         f"{random} with a random one."
     )
 

@@ -16,10 +16,10 @@ from core.othello.model import COORDINATES
 from core.wording import count, percent
 
 from ... import figures as fig
-from ...blocks import Blocks, Box, Fold, figure, note, say, shows
+from ...blocks import Blocks, Fold, figure, note, say, shows
 from ...context import PageContext
 from ...strip import verdict_cards
-from ..report.views import draw_report
+from ..report.views import conclusion, evidence
 
 PROBES = {"linear": "linear", "mlp": "MLP"}
 
@@ -37,16 +37,14 @@ def result(ctx: PageContext) -> OthelloResult:
 
 def turned_sentence(scored: OthelloResult, settings: OthelloSettings) -> str:
     probe = settings.coordinates, settings.probe, settings.layer
-    turned, unturned = (
-        {source: percent(one.value) for source, one in scored.on_discs(discs, *probe).items()}
-        for discs in ("turned", "unturned")
-    )
+    turned = {name: one.value for name, one in scored.on_discs("turned", *probe).items()}
+    lead = turned["trained"] - max(turned["moves"], turned["untrained"])
+    answer = "Yes, mostly." if lead > 0.1 and turned["trained"] > 0.75 else "Not by this probe."
     return (
-        f"Of the discs that have turned over, the {PROBES[settings.probe]} "
-        f"{COORDINATES[settings.coordinates].lower()} probe reads {turned['trained']} right from "
-        f"layer {settings.layer}, against {turned['moves']} from the list of moves and "
-        f"{turned['untrained']} before training. Of the other discs it reads "
-        f"{unturned['trained']}, against {unturned['moves']} and {unturned['untrained']}."
+        f"{answer} The hard discs are those that have turned over since they were played. The "
+        f"probe reads {percent(turned['trained'])} of them correctly from the trained network, "
+        f"against {percent(turned['moves'])} from the bare list of moves and "
+        f"{percent(turned['untrained'])} before training."
     )
 
 
@@ -79,28 +77,47 @@ def layers_sentence(scored: OthelloResult, kind: str) -> str:
 
 @shows(result, lambda ctx: recorded_othello())
 def scores(ctx: PageContext, scored: OthelloResult, tested: Report) -> Blocks:
-    yield verdict_cards(tested)
-    yield figure("scores", fig.chart(edit_chart(scored)), half=True)
-    yield Box("half-published", [partial(st.markdown, _published_table(beside_published(scored)))])
+    yield say(conclusion(tested, "The network"))
+    yield verdict_cards(tested, plain_reasons(tested))
+    recorded = "The three verdicts are recorded from “wmlab examine --world othello”."
+    yield figure("scores", fig.chart(edit_chart(scored)))
     yield say(edit_sentence(scored))
+    yield note(f"{recorded} Whiskers are 95% intervals over games.")
+    yield Fold("tests", "The evidence for each verdict", lambda: [evidence(tested)])
+    yield Fold("published", "Beside the published, larger model", partial(published, scored))
+
+
+def plain_reasons(tested: Report) -> dict[str, str]:
+    read, missed = tested.readable.scores["accuracy"], tested.used.scores["missed"]
+    alike = tested.coherent.scores["compression"]["model"]
+    return {
+        "readable": f"A probe gets {percent(1 - read['model'].value)} of the squares wrong. Given "
+        f"only the list of moves, it gets {percent(1 - read['moves'].value)} wrong.",
+        "used": f"After a disc is flipped inside it, it misses {percent(missed['model'].value)} of "
+        f"the new board's legal moves. With no edit, it misses {percent(missed['none'].value)}.",
+        "coherent": "Two games that reach the same board should get the same answers. Only "
+        f"{percent(alike.value)} of such pairs do, where a pass takes "
+        f"{percent(tested.coherent.marks['compression'])}.",
+    }
+
+
+def published(scored: OthelloResult) -> Blocks:
+    yield partial(st.markdown, _published_table(beside_published(scored)))
     yield note(
-        "The published model is a different and much larger one, with eight layers and 20 million "
-        "games, and the edits differ too. Li et al. (2023), whose figures these are, descend an "
-        "MLP probe's gradient, and score moves 5 to 30. Nanda et al. (2023) add only the new "
-        "owner's direction, at a fixed length, in six layers. Ours adds the new owner's minus the "
-        f"old one's, scaled to the activations, {edit_place(scored.plan.layers)}, and scores every "
-        "move. Whiskers are 95% intervals over games. The three verdicts are recorded from "
-        "“wmlab examine --world othello”."
+        "An MLP probe is a small network, where a linear one is a weighted sum. The published "
+        "model has eight layers and saw 20 million games, and the edits differ too. Li et al. "
+        "(2023), whose figures these are, descend an MLP probe's gradient, and score moves 5 to "
+        "30. Nanda et al. (2023) add only the new owner's direction, at a fixed length, in six "
+        "layers. Ours adds the new owner's minus the old one's, scaled to the activations, "
+        f"{edit_place(scored.plan.layers)}, and scores every move."
     )
-    label = "The evidence for each verdict"
-    yield Fold("tests", label, lambda: draw_report(tested, "The Othello network"))
 
 
 def edit_sentence(scored: OthelloResult) -> str:
     before, after, random = (score.value for score in scored.edits.values())
     return (
-        f"With no edit there are {before:.2f} wrong predictions per flip. The probe edit leaves "
-        f"{after:.2f}, and a random edit of the same size {random:.2f}."
+        f"After a disc is flipped, the unedited network gets {before:.2f} moves wrong. The edit "
+        f"leaves {after:.2f}, and a random edit of the same size {random:.2f}."
     )
 
 

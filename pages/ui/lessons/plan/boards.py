@@ -24,12 +24,12 @@ SIZE = 330
 
 def gaps(unwritten: Bools) -> fig.Spec:
     """A faint shade, since routes are drawn over it."""
-    return fig.heat("unwritten", unwritten.mean(axis=1), "moves never written", top=2.4)
+    return fig.heat("unwritten", unwritten.mean(axis=1), "has moves that were never tried", top=2.4)
 
 
 def jumps(world: World, origins: Any, landings: Any, shares: Any = None) -> fig.Spec:
     ends = world.cells[np.column_stack([origins, landings]).astype(int)]
-    return {"type": "jumps", "label": "false move", "ends": ends, "shares": shares}
+    return fig.jumps(ends, "false move: it cannot lead there", shares)
 
 
 def _route(world: World, route: Route, kinds: list[str], last: int, *look: str) -> list[fig.Spec]:
@@ -38,8 +38,8 @@ def _route(world: World, route: Route, kinds: list[str], last: int, *look: str) 
         (world.cell_of(state), world.cell_of(landing), action, kind)
         for (state, action, landing), kind in zip(route.steps, kinds, strict=True)
     ]
-    trail = {"type": "route", "steps": steps, "upto": Frames(list(range(last + 1)))}
-    return [trail | {"concept": look[0], "label": look[1]}, _head(world, route, look[0])]
+    trail = fig.route(look[0], steps, Frames(list(range(last + 1))), look[1])
+    return [trail, _head(world, route, look[0])]
 
 
 def _head(world: World, route: Route, concept: str) -> fig.Spec:

@@ -1,12 +1,10 @@
-"""The guesses and the homework of Plan."""
+"""The guesses of Plan."""
 
-from core.experiments.memory.settings import PlanSettings
 from core.wording import change, percent
-from core.worlds.presets import preset
 
 from ...context import PageContext
-from ...exercises import homework, try_this
-from .views import plans, result
+from ...exercises import try_this
+from .views import result
 
 AS_OFTEN, FEWER = "Nearly as often", "Far less often"
 LITTLE, MOST = "Few of them", "Most of them"
@@ -14,7 +12,7 @@ LITTLE, MOST = "Few of them", "Most of them"
 
 @try_this(
     "A good model",
-    "After 2,000 steps the memory gets about nine single steps in ten right. How often do its "
+    "After 2,000 steps the memory predicts about nine moves in ten correctly. How often do its "
     "plans arrive?",
     (AS_OFTEN, FEWER),
     expected=FEWER,
@@ -24,7 +22,7 @@ def judge_good_model(ctx: PageContext) -> tuple[str, str]:
     scored = result(ctx)
     one_step, arrived = scored.one_step.mean(), scored.mean("trusting")
     return FEWER if arrived < one_step - 0.2 else AS_OFTEN, (
-        f"{percent(one_step)} of steps are right, and {percent(arrived)} of trips arrive. One "
+        f"{percent(one_step)} of moves are correct, and {percent(arrived)} of trips arrive. One "
         "false move spoils a plan, and a false move is often a shortcut."
     )
 
@@ -65,22 +63,3 @@ def judge_replanning(ctx: PageContext) -> tuple[str, str]:
 
 def _saved(before: float, after: float) -> str:
     return MOST if after - before > (1 - before) / 2 else LITTLE
-
-
-@homework(
-    "plans", "Plans seek out errors", "plan", "four-rooms",
-    "Report how often single steps are right, and how often trusting and wary plans arrive. Then "
-    "raise D to 8,192. Why does that not rescue the trusting planner?",
-    {"budget": 1500},
-)  # fmt: skip
-def answer_plans(ctx: PageContext, seed: int) -> str:
-    scored, large = (
-        plans(ctx, preset("four-rooms"), PlanSettings(seed=seed, budget=1500, dim=dim))
-        for dim in (1024, 8192)
-    )
-    return (
-        f"Single steps {percent(scored.one_step.mean())}, trusting plans "
-        f"{percent(scored.mean('trusting'))}, wary plans {percent(scored.mean('wary'))}. At "
-        f"D = 8,192 trusting plans arrive on {percent(large.mean('trusting'))}. A move that was "
-        "never written unbinds to noise at any D, and cleanup still names a cell."
-    )

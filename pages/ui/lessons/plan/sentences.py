@@ -1,7 +1,7 @@
 """What Plan says of a trip, of each of its steps, and of the scores."""
 
 from core.experiments.memory.one_trip import Route, Trip
-from core.experiments.memory.plans import PlanResult, PlanSweepResult
+from core.experiments.memory.plans import PlanResult
 from core.wording import change, count, percent
 from core.worlds.grid import HOLE
 from core.worlds.paths import ENDED
@@ -139,7 +139,7 @@ def one_plan(world: World, trip: Trip, planner: str) -> str:
     if not trip.imagined.actions:
         return _no_plan(world, trip, planner)
     kinds = planned_kinds(world, trip)
-    plan = f"The {planner} planner's route takes {count(len(trip.imagined.actions), 'step')}"
+    plan = f"On the boards, its route takes {count(len(trip.imagined.actions), 'step')}"
     if not trip.shortest:
         plan += ", where no real route exists"
     elif len(trip.imagined.actions) != trip.shortest:
@@ -172,22 +172,24 @@ def replanned(world: World, trip: Trip, planner: str) -> str:
         ending = f"is back at {world.states[end]}, where it will make the same plan forever"
     else:
         ending = f"gives up after {steps}"
-    return f"Replanning, the {planner} agent {_mishaps(world, trip, route)}{ending}."
+    return f"On the boards, the {planner} agent {_mishaps(world, trip, route)}{ending}."
 
 
-def arrivals(scored: PlanResult) -> str:
-    trusting, wary, true = (percent(scored.mean(name)) for name in ("trusting", "wary", "true"))
-    steps = f"The memory gets {percent(scored.one_step.mean())} of single steps right"
-    plans = f"Trusting plans arrive on {trusting} of trips, wary ones on {wary}"
-    if scored.true_one_step < 0.9995:
-        steps += f", where chance allows {percent(scored.true_one_step)}"
-        plans += f", and those made with the true map on {true}"
-    return f"{steps}. {plans}."
+def arrivals(scored: PlanResult, planner: str) -> str:
+    arrived, best = scored.mean(planner), scored.mean("true")
+    answer = "Yes" if arrived >= 0.9 * best else "Only in part" if arrived >= best / 2 else "Badly"
+    but = "and" if answer == "Yes" or scored.one_step.mean() < arrived + 0.1 else "but"
+    return (
+        f"{answer if best else 'No'}. The memory predicts {percent(scored.one_step.mean())} of "
+        f"single moves correctly, {but} {percent(arrived)} of the {planner} planner's trips "
+        "arrive."
+    )
 
 
 def replanning_gain(scored: PlanResult, planner: str) -> str:
     once, again = scored.mean(planner), scored.mean(planner, "arrived_replanning")
-    return f"On random trips, the share that arrives {change(once, again)}."
+    answer = "Yes" if again - once > (1 - once) / 2 else "A little" if again > once + 0.03 else "No"
+    return f"{answer}. On random trips, the share that arrives {change(once, again)}."
 
 
 def false_moves(scored: PlanResult, planner: str) -> str:
@@ -201,24 +203,8 @@ def false_moves(scored: PlanResult, planner: str) -> str:
     seeks = (
         percent(planned) != percent(among) and planned > among and 2 * more > len(scored.one_step)
     )
+    answer = "Yes, since a false move is often a shortcut." if seeks else "Not clearly, here."
     return (
-        f"False moves are {percent(among)} of all that the {planner} planner trusts, and "
-        f"{percent(planned)} of the moves in its plans. "
-        + (
-            "A false move can leap across the world, so the search for a short route seeks it out."
-            if seeks
-            else "Here the search shows no clear taste for them."
-        )
+        f"{answer} False moves are {percent(among)} of all that the {planner} planner trusts, and "
+        f"{percent(planned)} of the moves in its plans."
     )
-
-
-def every_budget(swept: PlanSweepResult) -> str:
-    """At the budget where trusting plans fall furthest below single steps."""
-    budget, scored = max(
-        zip(swept.budgets, swept.points, strict=True),
-        key=lambda pair: pair[1].one_step.mean() - pair[1].mean("trusting"),
-    )
-    if scored.one_step.mean() <= scored.mean("trusting"):
-        return "At no budget do trusting plans arrive less often than single steps are right."
-    where = "with every transition written" if budget is None else f"at a budget of {budget:,}"
-    return f"The gap is widest {where}. {arrivals(scored)}"

@@ -9,19 +9,17 @@ import numpy as np
 from core.experiments.memory.one_trip import Trip, plan_trip
 from core.experiments.memory.plans import (
     PlanResult,
-    PlanSweepResult,
     run_plan,
-    run_plan_sweep,
 )
 from core.experiments.memory.settings import PlanSettings, narrowed
-from core.figures.plans import arrivals_chart, budgets_chart, false_moves_chart
+from core.figures.plans import arrivals_chart, false_moves_chart
 from core.wording import count, percent
 from core.worlds.world import World
 
 from ... import figures as fig
 from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
-from ..memory import check_room, is_quick
+from ..memory import is_quick
 from . import sentences
 from .boards import awaits_goal, draw_trip, gaps, jumps
 from .no_route import farthest_goal, reason
@@ -89,11 +87,8 @@ def trip(ctx: PageContext, scored: PlanResult, on_show: Shown) -> Blocks:
     shown, notes = on_show
     yield from draw_trip(ctx, shown, replanning=False) if shown else ()
     told = _told(ctx, shown, sentences.one_plan)
-    trusting, wary = (percent(scored.mean(name, "found")) for name in ("trusting", "wary"))
-    yield from _chart(
-        ctx, arrivals_chart(scored), f"A plan is found for {trusting} of trips, or {wary} if wary."
-    )
-    yield say(" ".join([*told, sentences.arrivals(scored)]))
+    yield from _chart(ctx, arrivals_chart(scored))
+    yield say(" ".join([sentences.arrivals(scored, ctx.settings.planner), *told]))
     yield from _small_print(
         ctx, "A false move is one that cannot lead where the memory says.", notes
     )
@@ -105,7 +100,7 @@ def replanning(ctx: PageContext, scored: PlanResult, on_show: Shown) -> Blocks:
     yield from draw_trip(ctx, shown, replanning=True) if shown else ()
     told = _told(ctx, shown, sentences.replanned)
     yield from _chart(ctx, arrivals_chart(scored, replanning=True))
-    yield say(" ".join([*told, sentences.replanning_gain(scored, planner)]))
+    yield say(" ".join([sentences.replanning_gain(scored, planner), *told]))
     rule = "After each step the agent sees where it is and plans again, with the same memory."
     yield from _small_print(ctx, rule, notes)
 
@@ -129,23 +124,6 @@ def shortcuts(ctx: PageContext, scored: PlanResult, found: Trip) -> Blocks:
     yield figure("shortcuts", *panels)
     yield say(sentences.false_moves(scored, planner))
     yield from _small_print(ctx, "A false move is one that cannot lead where the memory says.")
-
-
-def swept(ctx: PageContext) -> PlanSweepResult:
-    world, settings = ctx.world, narrowed(ctx.settings, PlanSettings, budget=PlanSettings.budget)
-    check_room(world, settings.dim)
-    return ctx.compute(run_plan_sweep, world, settings, label="Planning")
-
-
-@shows(swept)
-def budgets(ctx: PageContext, curve: PlanSweepResult) -> Blocks:
-    yield figure("budgets", fig.chart(budgets_chart(curve)))
-    yield say(sentences.every_budget(curve))
-    yield note(
-        f"The memory is written at {len(curve.budgets)} budgets, from {curve.budgets[0]} steps to "
-        f"every transition, with {count(ctx.settings.repeats, 'seed')} each. A dot under the "
-        "diagonal is a memory whose plans are worse than its single steps."
-    )
 
 
 def formulas(ctx: PageContext) -> str:

@@ -1,26 +1,20 @@
 """What Probe says of each of its pictures."""
 
-from collections.abc import Mapping
-
-import numpy as np
-
-from core.evidence.verdicts import BASELINES, CLEAR
+from core.evidence.verdicts import BASELINES
 from core.experiments.networks.places import noun
-from core.experiments.networks.probe_pictures import Projection, UnitMaps
-from core.experiments.networks.probing import ProbeResult, ProbeScore
-from core.wording import change, listed, percent
+from core.experiments.networks.probing import ProbeResult
+from core.wording import change, percent
 
 
 def verdict(result: ProbeResult) -> str:
     found, place = result.finding, noun(result.trained.task.world)
+    what = "belief" if "belief_r2" in found.marks else place
     answer = {
-        "yes": f"Yes: its {place} can be read, and training is what put it there.",
-        "no": f"Not as far as a probe can tell: its {place} cannot be read.",
+        "yes": f"Yes: its {what} can be read, and training is what put it there.",
+        "no": f"Not as far as a probe can tell: its {what} cannot be read.",
         "unclear": "The probe does not settle it.",
     }
-    layers = found.choices["layers"]
-    best = f" It does best on layer {listed([*map(str, layers)])}." if result.layers[1:] else ""
-    return f"{answer[found.verdict]} {found.reason}{best}"
+    return f"{answer[found.verdict]} {found.reason}"
 
 
 def stronger_probe(linear: ProbeResult, mlp: ProbeResult) -> str:
@@ -39,38 +33,11 @@ def stronger_probe(linear: ProbeResult, mlp: ProbeResult) -> str:
 
 def along_walks(result: ProbeResult) -> str:
     read, place = result.readings, noun(result.trained.task.world)
-    own, fresh, hedge = (read[n].distance.mean() for n in ("trained", "untrained", "ceiling"))
-    sentence = (
-        f"Along a walk the probe's accuracy {change(*read['trained'].by_move[[0, -1]])}, and the "
-        f"best possible {change(*read['ceiling'].by_move[[0, -1]])}. Its whole belief is "
-        f"{percent(own)} away from the exact one, against {percent(fresh)} before training."
-    )
-    if hedge < 1e-6:
-        return f"{sentence} Here the tokens leave no doubt about the {place}."
-    if own < hedge:
-        return (
-            f"{sentence} Betting everything on the best {place} would be {percent(hedge)} away, so "
-            "the probe reads the doubt as well as the guess."
-        )
-    return f"{sentence} Betting everything on the best {place} would do as well ({percent(hedge)})."
-
-
-def in_training(by_step: Mapping[int, ProbeScore], flat: Projection) -> str:
-    first, *_, last = (score.accuracy for score in by_step.values())
-    sentence = f"In training, the probe's accuracy {change(first, last)}."
-    if last > first + CLEAR:
-        half = next(step for step, s in by_step.items() if s.accuracy >= (first + last) / 2)
-        sentence += f" Half of that gain is there by step {half:,}, though no place was ever named."
+    own, best = (read[name].by_move for name in ("trained", "ceiling"))
+    lag = (best - own).mean()
+    answer = "Yes" if lag < 0.05 else "Only in part" if own.mean() > best.mean() / 2 else "No"
+    doubt = f"At first the tokens leave the {place} in doubt. " if best[0] < 0.9 else ""
     return (
-        f"{sentence} The share of position that the best plane explains "
-        f"{change(flat.fitted.fit[0], flat.fitted.fit[-1])}."
-    )
-
-
-def units(maps: UnitMaps, place: str) -> str:
-    before, after = np.median(maps.explained[[0, -1]], axis=1)
-    return (
-        f"After training, the {place} accounts for {percent(after)} of the variance in the median "
-        f"unit's activity, against {percent(before)} before. In the most place-bound unit it "
-        f"accounts for {percent(maps.explained[-1].max())}."
+        f"{answer}. {doubt}As a walk goes on, how often the probe is right "
+        f"{change(*own[[0, -1]])}, and the best possible ends at {percent(best[-1])}."
     )

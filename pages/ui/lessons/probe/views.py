@@ -1,39 +1,45 @@
-"""The views of Probe: its scores, along a walk, in training, and unit by unit."""
-
-from typing import Any
-
-import numpy as np
+"""The views of Probe: its scores or the beliefs that it reads, and one walk."""
 
 from core.experiments.networks.places import noun
 from core.experiments.networks.probe_pictures import (
-    Plane,
+    Beliefs,
     Playback,
-    UnitMaps,
-    map_units,
+    beliefs_in_training,
     play_walk,
-    probe_checkpoints,
-    project_states,
 )
 from core.experiments.networks.probing import FEATURES, ProbeResult, probe_table
 from core.experiments.networks.settings import ProbeSettings
 from core.experiments.networks.training import TrainingRun
 from core.figures import networks as charts
-from core.wording import percent
+from core.figures.report import scores_chart
+from core.wording import decimal, percent
 from core.worlds.presets import preset_name
 
 from ... import figures as fig
-from ...blocks import Blocks, Fold, figure, note, say, shows
+from ...blocks import Blocks, Figure, figure, note, say, shows
 from ...context import PageContext
 from ...controls import button
 from ...figures import Frames, Player
 from .. import networks
 from ..networks import if_unlearned, network
-from ..world_boards import place_key, trail, where, world_board
+from ..world_boards import trail, where, world_board
 from . import sentences
 
 MAIN = ("trained", "counts", "untrained")
 RECENT = 4  # moves shown behind the agent
-MOST_MAPS, MOST_SHADED = 48, 2500  # units on show, and their cells in all
+BASELINES_ARE = (
+    "The lower bars are baselines: the same probe, given only how often each token has come, or a "
+    "network that was never trained. The best possible is all that the tokens reveal."
+)
+BELIEFS_ARE = (
+    "This world hides its state, so all that can be known is a belief: each state's chance. Each "
+    "dot is one belief, nearer to the likelier states."
+)
+ONWARD = {  # from one preset to the next lesson
+    "walled-5x5": ("world-a", "Next: World A, where 100% proves nothing →"),
+    "world-a": ("mess3", "Next: Mess3, a world that hides its state →"),
+    "mess3": ("rrxor", "Next: RRXOR, where the baselines fail →"),
+}
 
 
 def _same_job(found: TrainingRun, probe: str, layer: int | None) -> ProbeSettings:
@@ -51,31 +57,55 @@ def result(ctx: PageContext, probe: str | None = None) -> ProbeResult:
     return probed(ctx, network(ctx), probe or ctx.settings.probe, ctx.settings.layer)
 
 
-@shows(lambda ctx: result(ctx, "linear"), result)
-def scores(ctx: PageContext, linear: ProbeResult, mlp: ProbeResult) -> Blocks:
-    found = linear.trained
+def beliefs(ctx: PageContext) -> Beliefs | None:
+    """Where the verdict is on the belief, since the tokens never settle the state."""
+    probes = result(ctx, "linear")
+    if "belief_r2" not in probes.finding.marks:
+        return None
+    return ctx.compute(beliefs_in_training, probes.trained, label="Reading its beliefs")
+
+
+@shows(lambda ctx: result(ctx, "linear"), result, beliefs)
+def scores(ctx: PageContext, linear: ProbeResult, mlp: ProbeResult, read: Beliefs | None) -> Blocks:
+    found, every = linear.trained, ctx.settings.baselines == "all"
     yield from if_unlearned(ctx, found)
-    every = ctx.settings.baselines == "all"
     if ctx.settings.probe == "mlp":
         names = [*FEATURES] if every else [*MAIN, "last3"]
         both = {"Linear probe": linear, "MLP probe": mlp}
         yield figure("strong", *(fig.chart(charts.score_chart(both[n], names, n)) for n in both))
         yield say(sentences.stronger_probe(linear, mlp))
+    elif read:
+        yield _belief_clouds(linear, read)
+        yield say(sentences.verdict(linear))
     else:
         names = [*FEATURES] if every else [*dict.fromkeys((*MAIN, linear.rival))]
-        yield figure("scores", fig.chart(charts.score_chart(linear, names)), half=True)
-        if found.kind.layers > 1:
-            yield figure("layers", fig.chart(charts.layer_chart(linear)), half=True)
-        else:
-            title = f"Which {noun(found.task.world)} is it in?"
-            yield figure("sample", networks.sample_board(found, title, size=210), half=True)
+        title = f"Which {noun(found.task.world)} is it in?"
+        chart = fig.chart(charts.score_chart(linear, names), caption=BASELINES_ARE)
+        yield figure("scores", networks.sample_board(found, title, size=210), chart)
         yield say(sentences.verdict(linear))
-    if preset_name(ctx.source) == "world-a":
-        label = "Now World B, where counting is not enough →"
-        yield button(label, lambda: ctx.set_world("world-b"))
+        if found.kind.layers > 1:
+            yield figure("layers", fig.chart(charts.layer_chart(linear)))
+    if onward := ONWARD.get(preset_name(ctx.source) or ""):
+        yield button(onward[1], lambda: ctx.set_world(onward[0]))
     yield note(
         f"{networks.describe(found)} Probes are fitted on 1,000 walks and scored on 1,000 others. "
-        "Whiskers are 95% intervals over walks. The best possible is what the tokens allow."
+        "Whiskers are 95% intervals over walks."
+    )
+
+
+def _belief_clouds(probes: ProbeResult, read: Beliefs) -> Figure:
+    states = probes.trained.task.world.states
+    true = charts.belief_cloud("The true beliefs", read.true, read.true, states)
+    clouds = [
+        charts.belief_cloud("Read from the network", each, read.true, states) for each in read.read
+    ]
+    scores = [f"R² {decimal(score)}, where 1 is an exact copy." for score in read.r_squared]
+    return figure(
+        "beliefs",
+        fig.chart(true, caption=BELIEFS_ARE),
+        fig.chart(Frames(clouds), caption=Frames(scores)),
+        fig.chart(scores_chart(probes.finding, "readable", "The same probe, given other things")),
+        players=[Player("Training step", [f"{step:,}" for step in read.steps], len(clouds) - 1)],
     )
 
 
@@ -84,7 +114,7 @@ def along_a_walk(ctx: PageContext, probes: ProbeResult, walk: Playback) -> Block
     yield from if_unlearned(ctx, probes.trained)
     task = probes.trained.task
     world, reads = task.world, task.n_reads
-    agent = fig.markers("truth", Frames(where(world)[walk.states][:, None]))
+    agent = fig.markers("truth", Frames(where(world)[walk.states][:, None]), "the agent")
     trails = Frames([trail(world, walk.states[max(r - RECENT, 0) : r + 1]) for r in range(reads)])
     seen = [walk.tokens[: task.reads.start + task.stride * r] for r in range(reads)]
 
@@ -92,94 +122,22 @@ def along_a_walk(ctx: PageContext, probes: ProbeResult, walk: Playback) -> Block
         layers = fig.heat(concept, Frames(beliefs), "chance", top=None), trails, agent
         return world_board(title, world, *layers, caption=Frames(captions), size=230)
 
-    off = [f"{percent(distance)} away from the exact one" for distance in walk.distance]
+    off = [f"{percent(distance)} different from the next board" for distance in walk.distance]
     shown = [f"Shown: {networks.spelled(task, tokens, 7 if world.grid else 3)}" for tokens in seen]
-    accuracy, distance = charts.by_move_charts(probes)
+    accuracy = charts.by_move_chart(probes)
     start = 1 if walk.posterior[1].max() < 1 else RECENT  # while there is still doubt to see
     yield figure(
         "one-walk",
-        belief("The probe's belief", "network", walk.beliefs, off),
-        belief("The exact belief", "baseline", walk.posterior, shown),
+        belief("Where the probe thinks it is", "network", walk.beliefs, off),
+        belief("Where it could really be", "baseline", walk.posterior, shown),
         fig.chart(accuracy, cursor=Frames(task.move_numbers)),
         players=[Player("Move", [str(number) for number in task.move_numbers], start)],
     )
     yield say(sentences.along_walks(probes))
     yield note(
-        "The ring is the agent, and shading is scaled to each picture's darkest place. The exact "
-        "belief is the Bayes posterior, given the tokens. The distance between two beliefs is the "
-        "share of one that would have to move to match the other."
-    )
-    yield Fold(
-        "distance", "That distance, move by move", lambda: [figure("distance", fig.chart(distance))]
-    )
-
-
-def _steps(steps: list[int]) -> Player:
-    return Player("Training step", [f"{step:,}" for step in steps], start=len(steps) - 1)
-
-
-def checkpoints(ctx: PageContext) -> list[Any]:
-    found = network(ctx)
-    settings = _same_job(found, ctx.settings.probe, ctx.settings.layer)
-    jobs = (
-        ctx.request(probe_checkpoints, found, settings),
-        ctx.request(project_states, found, settings.layer),
-    )
-    return ctx.wait(jobs, "Probing each checkpoint")
-
-
-@shows(result, checkpoints)
-def in_training(ctx: PageContext, final: ProbeResult, along: list[Any]) -> Blocks:
-    found, (by_step, flat) = final.trained, along
-    yield from if_unlearned(ctx, found)
-
-    def plane(title: str, plane: Plane) -> fig.Panel:
-        captions = Frames([f"Explains {percent(fit)} of position" for fit in plane.fit])
-        return fig.chart(Frames(charts.plane_charts(title, plane, flat.places)), caption=captions)
-
-    curve = fig.chart(charts.checkpoint_chart(final, by_step), Frames(list(range(len(by_step)))))
-    best, key = plane("The plane most like the map", flat.fitted), place_key(found.task.world)
-    yield figure("in-training", curve, best, key, players=[_steps(flat.steps)])
-    yield say(f"{sentences.in_training(by_step, flat)} Press Play.")
-    yield note(
-        "Each dot is a hidden state from the second half of an unseen walk, colored as in the key. "
-        "Lines join the means of neighboring places. The plane is itself a probe, so step 0 is its "
-        "baseline."
-    )
-
-    def principal() -> Blocks:
-        varied = plane("The plane in which the states vary most", flat.principal)
-        yield figure("principal", varied, key, players=[_steps(flat.steps)])
-
-    yield Fold("principal", "The plane found with no knowledge of the map", principal)
-
-
-def unit_maps(ctx: PageContext) -> UnitMaps:
-    found = network(ctx)
-    return ctx.compute(map_units, found, found.layer(ctx.settings.layer) + 1, label="Mapping")
-
-
-@shows(network, unit_maps)
-def single_units(ctx: PageContext, found: TrainingRun, maps: UnitMaps) -> Blocks:
-    yield from if_unlearned(ctx, found)
-    world = found.task.world
-    ranked = np.argsort(-maps.explained[-1])
-    most = min(MOST_MAPS if MOST_MAPS * world.n_states <= MOST_SHADED else 24, len(ranked))
-    shown = ranked[np.linspace(0, len(ranked) - 1, most).round().astype(int)]
-    frames = [
-        [{"name": f"Unit {u + 1}", "values": means[u].round(2), "share": shares[u]} for u in shown]
-        for means, shares in zip(maps.means, maps.explained, strict=True)
-    ]
-    title = f"Where each unit fires, and how much of its activity the {noun(world)} explains"
-    spec = {"kind": "units", "title": title, "units": Frames(frames)}
-    spec |= {"points": where(world), "states": world.states, "square": world.grid is not None}
-    yield figure("units", fig.Panel(spec), players=[_steps(maps.steps)])
-    yield say(sentences.units(maps, noun(world)))
-    yield note(
-        f"Each map is one unit's mean activity in every {noun(world)}, over 1,000 unseen walks. "
-        f"Under it is the share of its variance that the {noun(world)} accounts for, by which the "
-        "trained units are ordered."
-        + (f" These {most} of {len(ranked)} span that order evenly." if most < len(ranked) else "")
+        "Shading is scaled to each picture's darkest place. The exact belief is the Bayes "
+        "posterior, given the tokens. The distance between two beliefs is the share of one that "
+        "would have to move to match the other."
     )
 
 

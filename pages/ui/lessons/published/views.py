@@ -7,16 +7,15 @@ from string import ascii_lowercase
 
 from core.experiments.published.comparison import Comparison
 from core.experiments.published.reproduce import STUDIES, Reproduction
-from core.wording import count
 
 from ...blocks import Blocks, Html, Part, say, shows
 from ...context import PageContext
 from ...controls import download
 
 SET_UPS = {
-    "coverage": "How often cleanup rollouts are in the true cell, on the open 9×9 grid, by how "
-    "many of its 324 transitions were written.",
-    "arms": "How often rollouts are in the true cell, with cleanup and raw, on the open 9×9 grid.",
+    "coverage": "How often a rollout with cleanup is in the true cell, some steps ahead, when only "
+    "some of the 324 possible moves of the open 9×9 grid were stored (“written”).",
+    "arms": "The same, with cleanup and without it (“raw”).",
     "unseen": "Moves predicted from cells that were never trained on, as on Unseen states.",
     "networks": "Losses, probe scores, and the chance of a move after an edit, for the RNN.",
     "transfer": "The inductive-bias probe, for an RNN on a line of five states.",
@@ -46,13 +45,16 @@ def tally(rows: list[Comparison]) -> str:
     sentences = []
     if checked:
         within = len(checked) - len(missed)
-        sentences.append(f"{within} of {len(checked)} checked values are within tolerance.")
+        sentences.append(
+            f"{'Not all' if missed else 'Yes'}: {within} of {len(checked)} checked values are "
+            "within tolerance."
+        )
     if missed:
         sentences.append(f"Outside it: {'; '.join(missed)}.")
     if len(checked) < len(rows):
         sentences.append(
-            f"Not checked: {count(len(rows) - len(checked), 'value')}, whose set-ups differ too "
-            "much to expect the same digits."
+            f"Another {len(rows) - len(checked)} are only set side by side, since their set-ups "
+            "differ too much to expect the same digits."
         )
     return " ".join(sentences)
 

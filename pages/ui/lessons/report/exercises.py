@@ -1,14 +1,12 @@
-"""Report's guesses and homework: how much a good next-token score leaves open."""
+"""Report's guesses: how much a good next-token score leaves open."""
 
-from core.experiments.networks.settings import TrainSettings
 from core.experiments.report.examine import Report
 from core.wording import percent
-from core.worlds.presets import preset
 
 from ...context import PageContext
-from ...exercises import homework, try_this
-from .. import networks
-from .views import conclusion, examined, report
+from ...exercises import try_this
+from ..networks import examined
+from .views import conclusion
 
 EARLY = 100  # training steps
 YES, NO, UNCLEAR = COHERENT = "Yes", "No", "Too close to call"
@@ -30,7 +28,7 @@ def _usual_and_strict(tested: Report) -> str:
     world="hanoi",
 )
 def stop_early(ctx: PageContext) -> tuple[str, str]:
-    tested = report(ctx)
+    tested = examined(ctx)
     return {"yes": YES, "no": NO}.get(tested.coherent.verdict, UNCLEAR), _usual_and_strict(tested)
 
 
@@ -43,24 +41,6 @@ def stop_early(ctx: PageContext) -> tuple[str, str]:
     world="hanoi",
 )
 def train_to_the_end(ctx: PageContext) -> tuple[str, str]:
-    tested = report(ctx)
+    tested = examined(ctx)
     passed = sum(finding.verdict == "yes" for finding in tested.findings.values())
-    return PASSES[max(passed - 1, 0)], conclusion(tested, "It")
-
-
-@homework(
-    "report",
-    "Right moves, wrong map",
-    "report",
-    "hanoi",
-    "Give the three verdicts, and the score that decides coherence. Why does a legal top move "
-    "say so little?",
-    {"steps": EARLY},
-)
-def answer_report(ctx: PageContext, seed: int) -> str:
-    found = networks.trained(ctx, preset("hanoi"), TrainSettings(seed=seed, steps=EARLY), keep="")
-    tested = examined(ctx, found)
-    return (
-        f"{conclusion(tested, 'It')} {_usual_and_strict(tested)} The last move can always be "
-        "undone, so one legal move needs no map."
-    )
+    return PASSES[max(passed - 1, 0)], conclusion(tested, "The GRU")

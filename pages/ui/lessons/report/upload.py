@@ -28,17 +28,16 @@ from .views import draw_report
 
 MOST_UNPACKED = min(npz.MAX_BYTES, 8 * PROFILE.upload_bytes)
 HELP = """
-**Weights** that you downloaded from Train take all three tests, in the world that they were
-trained in.
-
-**Activations** from any model take the first. Save one row for each token that it read:
+**For programmers.** Weights from Train take all three tests. Any other model can take the first,
+from its *activations*, which are the numbers inside it after each token, and the true state at
+each token as a *label*. Save them with numpy, as an .npz file:
 
 ```python
 np.savez("mine.npz", activations=h, labels=states, sequence_ids=ids, tokens=tokens)
 ```
 
-To put **your own model** through all three, call it from Python. It needs one method, or none if
-it is a PyTorch module:
+To put **your own model** through all three, call it from Python. This example is for a model that
+was built with the PyTorch library:
 
 ```python
 from wmlab.core import TorchModel, examine, load_world, make_task
@@ -97,7 +96,7 @@ def own_model(ctx: PageContext) -> Blocks:
 def _form(ctx: PageContext) -> None:
     held, most = uploads(ctx), PROFILE.upload_bytes // MB
     ctx.take_lead("upload")
-    label = f"A weights file, or activations with labels (.npz, up to {most} MB)"
+    label = f"Weights or activations (an .npz file, up to {most} MB)"
     key = f"report-file-{held.count}"
     st.file_uploader(label, key=key, on_change=held.take, max_upload_size=most)
     if held.problem:

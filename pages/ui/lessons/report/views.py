@@ -8,23 +8,22 @@ from core.experiments.report.examine import Report
 from core.experiments.report.training import (
     EARLY_WALKS,
     examine_checkpoints,
-    examine_trained,
 )
 from core.figures.report import finding_chart, history_chart
 from core.wording import listed, percent
 
 from ... import figures as fig
-from ...blocks import Blocks, figure, note, say, shows
+from ...blocks import Blocks, Figure, Fold, figure, note, say, shows
 from ...context import PageContext
+from ...strip import verdict_cards
 from .. import networks
 
-
-def examined(ctx: PageContext, found: TrainingRun) -> Report:
-    return ctx.compute(examine_trained, found, label="Running the three tests")
-
-
-def report(ctx: PageContext) -> Report:
-    return examined(ctx, networks.network(ctx))
+ASKS = {
+    "readable": "Can a probe read where it is, and far better than without training?",
+    "used": "Told by an edit that it is elsewhere, does it predict as if it were, also later on?",
+    "coherent": "Compression: do walks to one place get the same answers? Recall: does it notice "
+    "how two places differ? Precision: are the differences that it claims real?",
+}
 
 
 def history(ctx: PageContext) -> History:
@@ -37,36 +36,47 @@ def history(ctx: PageContext) -> History:
     return ctx.compute(examine_checkpoints, found, label="Testing each checkpoint", so_far=so_far)
 
 
+def evidence(tested: Report, brief: bool = False) -> Figure:
+    """A chart for each test. A brief one says what the test asks, and a full one its reason."""
+    panels = [
+        fig.chart(chart, caption=ASKS[test] if brief else finding.reason)
+        for test, finding in tested.findings.items()
+        if (chart := finding_chart(tested, test, brief))
+    ]
+    return figure("report" if brief else "evidence", *panels)
+
+
 def draw_report(tested: Report, subject: str) -> Blocks:
-    """Each chart stands above the reason for its verdict."""
-    charts = {test: finding_chart(tested, test) for test in tested.findings}
-    panels = [fig.chart(c, caption=tested.findings[test].reason) for test, c in charts.items() if c]
-    yield figure("report", *panels)
     yield say(conclusion(tested, subject))
-    unseen = dict.fromkeys(tested.findings[test].reason for test, c in charts.items() if not c)
-    if remarks := [*unseen, *tested.notes]:
-        yield note(" ".join(remarks))
+    yield evidence(tested, brief=True)
+    yield verdict_cards(tested)
+    if tested.notes:
+        yield note(" ".join(tested.notes))
+    yield Fold("controls", "Every baseline and control", lambda: [evidence(tested)])
 
 
 def conclusion(tested: Report, subject: str) -> str:
-    wordings = {
-        "yes": ("Its state is {}.", "and"),
-        "no": ("The tests do not find it {}.", "or"),
-        "unclear": ("It is unclear whether it is {}.", "or"),
-        "untested": ("Whether it is {} could not be tested.", "or"),
-    }
     found = {test: finding.verdict for test, finding in tested.findings.items()}
-    count, words = list(found.values()).count, ("none", "one", "two", "all")
-    told = [f"{subject} passes {words[count('yes')]} of the three tests."]
-    if count("untested"):
-        told = [f"{subject} takes {words[3 - count('untested')]} of the three tests."]
-    for verdict, (sentence, word) in wordings.items():
+    verdicts = set(found.values())
+    if verdicts == {"yes"}:
+        return f"Yes. {subject} passes all three tests: its state is readable, used and coherent."
+    answer = "These tests do not settle it."
+    if "no" in verdicts:
+        answer = "Only in part." if "yes" in verdicts else "These tests find none."
+    words = {
+        "yes": "",
+        "no": "not ",
+        "unclear": "not clearly ",
+        "untested": "not tested for being ",
+    }
+    parts = []
+    for verdict, word in words.items():
         if tests := [test for test in found if found[test] == verdict]:
-            told.append(sentence.format(listed(tests, word)))
-    return " ".join(told)
+            parts.append(word + listed(tests, "and" if verdict == "yes" else "or"))
+    return f"{answer} {subject} has a state that is {', and '.join(parts)}."
 
 
-@shows(networks.network, report)
+@shows(networks.network, networks.examined)
 def three_tests(ctx: PageContext, found: TrainingRun, tested: Report) -> Blocks:
     yield from networks.if_unlearned(ctx, found)
     yield from draw_report(tested, f"This {found.kind.label}")
@@ -78,9 +88,10 @@ def along_training(ctx: PageContext, done: History) -> Blocks:
     yield figure("history", fig.chart(history_chart(done)))
     yield say(milestones(done))
     yield note(
-        "“Top is legal” is the usual next-token score. “Edit” is the share of the way that an edit "
-        f"moves predictions to the edited world's. Checkpoints before the last get {EARLY_WALKS} "
-        "walks, and bands are 95% intervals. Accepting every move gives full compression."
+        "“Top move is legal” is the usual score of a predictor. “Edit” is the share of the way "
+        "that an edit moves predictions to the other place's. Checkpoints before the last get "
+        f"{EARLY_WALKS} walks, and bands are 95% intervals. Accepting every move gives full "
+        "compression, which is why that line can start high."
     )
 
 
@@ -91,21 +102,28 @@ def milestones(done: History) -> str:
         step: done.reports[step].coherent.scores["top_legal"]["model"].mean or 0 for step in steps
     }
     first = next((step for step in steps if legal[step] >= 0.99), None)
-    told = [
-        f"The top prediction is legal {percent(legal[first])} of the time by step {first:,}."
-        if first
-        else f"The top prediction is at best {percent(max(legal.values()))} legal."
-    ]
-    for test, last in done.reports[steps[-1]].findings.items():
+    passed, lacking = [], []
+    for test in done.reports[steps[-1]].findings:
         missed = [step for step in steps if done.reports[step].findings[test].verdict != "yes"]
-        since = [step for step in steps if step > max(missed, default=0)]
-        outcome = f"yes from step {since[0]:,}" if since else f"{last.verdict} at the end"
-        told.append(f"{test.title()}: {outcome}.")
-    return " ".join(told)
+        if since := [step for step in steps if step > max(missed, default=0)]:
+            passed.append((since[0], test))
+        else:
+            lacking.append(test)
+    if first is None:
+        return f"It never looks good: its top move is at best {percent(max(legal.values()))} legal."
+    early = lacking or first < max(passed)[0]
+    told = (
+        f"{'Yes' if early else 'Not here'}. Its top move is nearly always legal by step {first:,}."
+    )
+    if passed:
+        told += f" It is {listed([f'{test} from step {step:,}' for step, test in sorted(passed)])}."
+    return told + (
+        f" Even at the end it is not clearly {listed(lacking, 'or')}." if lacking else ""
+    )
 
 
 def formulas(ctx: PageContext) -> str:
-    edit = {} if ctx.view.own_file else report(ctx).used.choices
+    edit = {} if ctx.view.own_file else networks.examined(ctx).used.choices
     chosen = (
         f" Here $s = {edit['strength']:g}$, in layer {' and '.join(map(str, edit['layers']))}."
         if edit

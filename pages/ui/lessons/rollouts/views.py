@@ -21,6 +21,11 @@ from ..memory import ARROWS, cells_of, need_grid, rollouts, traced
 from ..memory_words import memory_in_words
 
 MAX_MOVES = 128
+NO_MODEL = "“No model” just guesses that nothing moved."
+SLIDERS_ARE = (
+    "D is how many numbers each vector has, β is how sharply the memory picks out the best match, "
+    "and the budget is how many steps the wanderer takes."
+)
 
 
 def result(ctx: PageContext) -> RolloutResult:
@@ -32,21 +37,24 @@ def first_seeds(ctx: PageContext) -> RolloutResult:
 
 
 def verdict(scored: RolloutResult) -> str:
-    steps, best, written = scored.final_step, scored.final("best_possible"), scored.written
-    cleanup, raw = (scored.usable_horizon(arm) for arm in ("cleanup", "raw"))
-    share = f"On average {written.mean():,.1f}" if np.ptp(written) else f"{written[0]:,}"
-
-    def reach(horizon: int) -> str:
-        return f"all {steps} steps" if horizon == steps > 1 else count(horizon, "step")
-
-    return (
-        f"{share} of {scored.pairs:,} transitions are written. The memory is usable for "
-        f"{reach(cleanup)} with cleanup and for {reach(raw)} without. At step {steps}, cleanup is "
-        f"right {percent(scored.final('cleanup'))} of the time and raw "
-        f"{percent(scored.final('raw'))}, against {percent(scored.final('stay_put'))} for guessing "
-        "that nothing moved."
-        + (f" No prediction can expect more than {percent(best)}." if best < 0.9995 else "")
+    steps, best = scored.final_step, scored.final("best_possible")
+    cleanup, raw = (
+        f"all {steps} steps" if horizon == steps > 1 else count(horizon, "step")
+        for horizon in map(scored.usable_horizon, ("cleanup", "raw"))
     )
+    told = (
+        f"The memory can be trusted for {cleanup} with cleanup, and for {raw} without. That is how "
+        "long it is right more than half of the time, and beats having no model."
+    )
+    if (missing := 1 - scored.written.mean() / scored.pairs) >= 0.02:
+        told += f" The wanderer never tried {percent(missing)} of the possible moves."
+    if best < 0.9995:
+        told += f" Chance holds even a perfect model to {percent(best)} at the last step."
+    return told
+
+
+def stored(scored: RolloutResult) -> str:
+    return f"It has stored {scored.written.mean():,.0f} of {scored.pairs:,} possible moves."
 
 
 def _say(ctx: PageContext, scored: RolloutResult, sentence: str) -> Blocks:
@@ -59,8 +67,11 @@ def _say(ctx: PageContext, scored: RolloutResult, sentence: str) -> Blocks:
 def decay(ctx: PageContext, scored: RolloutResult) -> Blocks:
     world = ctx.world
     title = "Accuracy by step" + " (first seed)" * (len(scored.written) < ctx.settings.repeats)
-    yield figure("decay", fig.chart(decay_chart(scored, title)), half=True)
-    if world.grid is not None:
+    yield figure("decay", fig.chart(decay_chart(scored, title, 300), caption=NO_MODEL), half=True)
+    if world.grid is not None and ctx.session.jobs.put_off:
+        empty = fig.board("One rollout", world.grid, caption="It follows shortly.", size=230)
+        yield figure("path", empty, half=True)
+    elif world.grid is not None:
         yield one_rollout
     elif scored.held_out:
         yield figure("held", fig.chart(held_out_chart(scored.held_out)), half=True)
@@ -69,9 +80,9 @@ def decay(ctx: PageContext, scored: RolloutResult) -> Blocks:
     if scored.final_step < scored.horizon:
         ends += f" Fewer than a tenth go past step {scored.final_step}, so the chart stops there."
     yield note(
-        f"With {memory_in_words(ctx.settings)}. Lines are means over "
-        f"{count(len(scored.written), 'seed')}, and bands run from the worst seed to the best. "
-        f"Usable means above both 50% and stay-put.{ends}"
+        f"{SLIDERS_ARE} Here: {memory_in_words(ctx.settings)}. {stored(scored)} Lines are means "
+        f"over {count(len(scored.written), 'seed')} (repeats with other random numbers), and bands "
+        f"run from the worst to the best.{ends}"
     )
 
 
@@ -104,9 +115,9 @@ def one_rollout(ctx: PageContext, trace: Trace) -> Blocks:
     board = fig.board(
         "Your rollout" if steered else "One rollout",
         need_grid(world),
-        fig.heat("raw", Frames(trace.cloud), "raw belief", top=None),
-        fig.markers("truth", track(world, trace.true), "true"),
-        fig.markers("cleanup", track(world, trace.cleanup), "cleanup"),
+        fig.heat("raw", Frames(trace.cloud), "its guess with no cleanup", top=None),
+        fig.markers("truth", track(world, trace.true), "the true cell"),
+        fig.markers("cleanup", track(world, trace.cleanup), "with cleanup"),
         caption=Frames([step_caption(world, trace, step) for step in range(last + 1)]),
         on_click=lambda cell: choose_cell(ctx, "start", cell, moves=()),
         on_move=steer,
@@ -129,7 +140,9 @@ def step_caption(world: World, trace: Trace, step: int) -> str:
     action, before = trace.actions[step - 1], world.cell_of(trace.true[step - 1])
     slips = need_grid(world).neighbor(before, action) != world.cell_of(trace.true[step])
     move = f"It aims {world.actions[action]}, but slips." if slips else ARROWS[action]
-    return f"{move} Cleanup {cleanup}, raw is {raw}.{ended}"
+    if cleanup == "is right" and raw == "right":
+        return f"{move} So far it is right, with cleanup or without.{ended}"
+    return f"{move} With cleanup it {cleanup}; without, it is {raw}.{ended}"
 
 
 def _cleanup_at(world: World, trace: Trace, step: int) -> str:
@@ -141,9 +154,9 @@ def _cleanup_at(world: World, trace: Trace, step: int) -> str:
     if world.terminal[before]:
         return f"has stopped (it thinks that the path ended at {world.states[before]})"
     if now == NOTHING:
-        return f"is lost (nothing is written at {world.states[before]})"
+        return f"is lost (nothing is stored for {world.states[before]})"
     if trace.unwritten[step - 1]:
-        return "is wrong (never written)"
+        return "is wrong (that move was never stored)"
     if world.deterministic or before != trace.true[step - 1]:
         return "is wrong"
     could_be = world.next_distribution(before, trace.actions[step - 1])[now] > 0
@@ -157,33 +170,34 @@ def errors(ctx: PageContext, scored: RolloutResult) -> Blocks:
     yield figure("errors", fig.chart(causes_chart(scored, causes)), *_maps(world, scored, causes))
 
     means = scored.causes.mean(axis=0)
-    named = ", ".join(f"{percent(means[i])} {_BECAUSE[cause]}" for i, cause in enumerate(causes))
     commonest = CAUSES[int(means.argmax())]
     stranded = world.grid and world.grid.start is None and cut_off(world).any()
     remedy = _REMEDIES["cut_off" if stranded and commonest == "never_written" else commonest]
     yield from _say(
         ctx,
         scored,
-        f"Of the cleanup rollouts, {named}. {remedy}"
+        f"{_BECAUSE[commonest]}: that is the first error in {percent(means.max())} of all "
+        f"rollouts. {remedy}"
         if means.any()
-        else f"No cleanup rollout went wrong in {count(len(scored.mean('raw')), 'step')}.",
+        else "It does not: with cleanup, no rollout went wrong.",
     )
     yield note(
-        f"With {memory_in_words(ctx.settings, 'beta')}. Bars cover all seeds, from the lowest to "
-        "the highest. Maps show the first seed."
+        f"With {memory_in_words(ctx.settings, 'beta')}. The experiment is repeated with other "
+        "random numbers, and each repeat is called a seed. Whiskers run from the lowest seed to "
+        "the highest. The wanderer on show is the first seed's."
     )
 
 
 _BECAUSE = {
-    "never_written": "first failed on a move that was never written",
-    "interference": "on one that was written but drowned out",
-    "chance": "because the world took another turn",
+    "never_written": "Mostly because it meets a move that the wanderer never made",
+    "interference": "Mostly because stored moves blur together, which is called interference",
+    "chance": "Mostly because the world itself takes another turn",
 }
 _REMEDIES = {
-    "never_written": "The commonest cause needs more wandering: no D can mend it.",
+    "never_written": "Only more wandering can mend it, and no D.",
     "cut_off": "Walls cut this world in parts, and a wanderer cannot walk from one to another.",
-    "interference": "The commonest cause fades with more dimensions.",
-    "chance": "The commonest cause is chance, which no memory can remove.",
+    "interference": "It fades with more dimensions.",
+    "chance": "No memory can remove that.",
 }
 
 
@@ -196,15 +210,14 @@ def _maps(world: World, scored: RolloutResult, causes: tuple[str, ...]) -> list[
         "Where the wanderer went",
         world.grid,
         fig.heat("visits", scored.visits, "visits", top=None, percent=False),
-        fig.arrows("unwritten", world.cells[gaps], missing, "never written"),
+        fig.arrows("unwritten", world.cells[gaps], missing, "moves that it never made"),
     )
     layers = []
     for cause, counts in zip(causes, scored.first_errors, strict=False):
         name, concept = CAUSE_LOOKS[cause]
         sizes = 0.45 + 0.75 * np.sqrt(counts[counts > 0] / max(scored.first_errors.max(), 1))
         layers.append(fig.markers(concept, world.cells[counts > 0], name.lower(), sizes))
-    spotless = "" if scored.first_errors.any() else "Nowhere, with the first seed."
-    return [wander, fig.board("Where it first went wrong", world.grid, *layers, caption=spotless)]
+    return [wander, fig.board("Where it first went wrong", world.grid, *layers)]
 
 
 def formulas(ctx: PageContext) -> str:
@@ -218,6 +231,7 @@ $\pm 1/\sqrt{{D}} = \pm {settings.dim**-0.5:.3f}$.
 
 **Cleanup** snaps to the nearest code: $\hat s' = \arg\max_j v_j \cdot \text{{unbind}}(M_s, r_a)$.
 
-**Raw** carries the noisy vector $x$ on: $x' \propto \text{{unbind}}(\sum_j w_j M_j, r_a)$, with
+**With no cleanup**, a *raw* rollout carries the noisy vector $x$ on:
+$x' \propto \text{{unbind}}(\sum_j w_j M_j, r_a)$, with
 $w = \text{{softmax}}({settings.beta:g} \, v \cdot x)$.
 """

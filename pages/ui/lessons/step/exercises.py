@@ -22,7 +22,7 @@ def judge_soft_read(ctx: PageContext) -> tuple[str, str]:
     step = result(ctx)
     own = step.weights[step.state]
     return BLENDS if own < 0.5 else FORGETS, (
-        f"Only {percent(own)} of the read comes from this cell's map. The maps are the same as "
+        f"Only {percent(own)} of the read comes from this cell's store. The stores are the same as "
         "before: β is not a learning rate."
     )
 
@@ -37,11 +37,11 @@ def judge_soft_read(ctx: PageContext) -> tuple[str, str]:
 def judge_unwritten(ctx: PageContext) -> tuple[str, str]:
     step = result(ctx)
     if step.predicted == NOTHING:
-        return SILENT, "There is no map to read at all."
+        return SILENT, "There is nothing to read at all."
     answer = (
         f"It answers {step.labels[step.predicted]}, where the truth is {step.labels[step.true]}"
     )
     if step.writes:
         made = count(round(step.writes), "time")
         return ANSWERS, f"{answer}. With this seed the move was made, {made}: tap a far cell."
-    return ANSWERS, f"{answer}, for a move that was never written. Some code is always nearest."
+    return ANSWERS, f"{answer}, for a move that was never stored. Some code is always nearest."

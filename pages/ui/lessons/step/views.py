@@ -8,7 +8,7 @@ import numpy as np
 from core.experiments.memory.one_step import StepResult, run_step
 from core.figures.one_step import VECTOR_NAMES, vectors_chart
 from core.memory.memory import NOTHING
-from core.wording import count, decimal, percent
+from core.wording import decimal, percent
 
 from ... import figures as fig
 from ...blocks import Blocks, figure, note, say, shows
@@ -20,9 +20,9 @@ from ..memory_words import memory_in_words
 
 # stage: the vectors on show, the last of which is compared with every cell
 STAGES = {
-    "write": ("role", "next_code", "binding", "map"),
-    "read": ("code", "map", "blend"),
-    "unbind": ("blend", "role", "residual"),
+    "store": ("role", "next_code", "binding", "map"),
+    "look up": ("code", "map", "blend"),
+    "unlock": ("blend", "role", "residual"),
     "clean up": ("residual", "cleaned"),
 }
 
@@ -49,16 +49,16 @@ def _marks(ctx: PageContext, step: StepResult) -> list[Any]:
 
 def _captions(step: StepResult) -> list[str]:
     if step.predicted == NOTHING:
-        return ["Every map is empty."] * len(STAGES)
+        return ["Nothing is stored anywhere."] * len(STAGES)
     return [
-        "A map's facts are locked, so it matches a cell only by chance."
+        "The store is locked, so it resembles no cell."
         if step.vectors["map"].any()
-        else "No move was made from this cell, so its map is empty.",
-        "The read blends the maps of the cells that match.",
-        "The key unlocks the next cell, plus noise."
+        else "No move was made from this cell, so its store is empty.",
+        "Looking up this cell fetches its store, mixed with a little of the others.",
+        "The move's key unlocks the next cell's code, plus noise."
         if step.writes
-        else "This move was never written, so its key has nothing here to unlock.",
-        "The nearest code replaces the noisy one.",
+        else "This move was never stored, so its key has nothing here to unlock.",
+        "The most similar code replaces the noisy one. That is cleanup.",
     ]
 
 
@@ -68,84 +68,47 @@ def stages(ctx: PageContext, step: StepResult) -> Blocks:
     compared = [keys[-1] for keys in STAGES.values()]
     weights = _board(
         ctx,
-        "The read's weights",
-        fig.heat("raw", np.sqrt(step.weights), "√weight", percent=False),
+        "Whose stores are looked up",
+        fig.heat("raw", np.sqrt(step.weights), "weight", percent=False),
         here,
-        caption=f"{percent(step.weights[step.state])} on this cell's own map",
+        caption=f"{percent(step.weights[step.state])} comes from this cell's own store",
     )
     cosines = Frames([step.similarity[key] for key in compared])
     similarity = _board(
         ctx,
-        Frames([f"{VECTOR_NAMES[key][0]}, against each cell" for key in compared]),
-        fig.heat("similarity", cosines, "cosine", 0.5, percent=False),
+        Frames([f"{VECTOR_NAMES[key][0]}: which cell is it like?" for key in compared]),
+        fig.heat("similarity", cosines, "similarity", 0.5, percent=False),
         outcomes,
         caption=Frames(_captions(step)),
     )
     vectors = fig.chart(Frames([vectors_chart(step, keys) for keys in STAGES.values()]))
-    player = Player("Stage", [f"{n}, {name}" for n, name in enumerate(STAGES, 1)], start=2)
+    player = Player("Stage", [f"{n}, {name}" for n, name in enumerate(STAGES, 1)], start=0)
     yield figure("stages", weights, similarity, vectors, players=[player])
     yield say(verdict(step, ctx.settings.action))
-    yield note(f"With {memory_in_words(ctx.settings)}.")
+    yield note(
+        "Similarity is the cosine between two vectors: 1 if they are the same, and near 0 if they "
+        f"are unrelated. Locking is called binding. With {memory_in_words(ctx.settings)}."
+    )
     yield from note_unusable(ctx, ctx.settings.cell)
 
 
 def verdict(step: StepResult, action: str) -> str:
     here, cosines = step.labels[step.state], step.similarity["residual"]
     if step.predicted == NOTHING:
-        return f"Nothing is written here, so moving {action} from {here} has no prediction."
-    written = f"written {count(round(step.writes), 'time')}" if step.writes else "never written"
+        return f"Nothing is stored here, so moving {action} from {here} has no prediction."
     possible = step.chances > 0
-    best = int(np.where(possible, cosines, -np.inf).argmax())
-    others = "other" if possible.sum() == 1 else "impossible"
     rival = ""
     if not possible.all():
-        rival = f", against {decimal(cosines[~possible].max())} for the best {others} cell"
+        rival = f", against {decimal(cosines[~possible].max())} for the best wrong one"
     if not possible[step.predicted]:
-        outcome = "a wrong cell, just as firmly"
-    elif possible.sum() == 1:
-        outcome = "the true cell"
+        outcome = "a wrong cell" + ("" if step.writes else ", since this move was never stored")
     else:
-        chance = percent(step.chances[step.predicted])
-        outcome = f"one of the move's {possible.sum()} outcomes, which happens {chance} of the time"
+        outcome = "the true cell" if possible.sum() == 1 else "one of the move's outcomes"
     return (
-        f"Moving {action} from {here} was {written}. The residual has a cosine of "
-        f"{decimal(cosines[best])} to {step.labels[best]}{rival}, so cleanup snaps to {outcome}."
+        f"By lock and key. Unlocking the store of {here} with “{action}” gives a noisy vector, "
+        f"with a similarity of {decimal(cosines[possible].max())} to the right cell{rival}. So "
+        f"cleanup picks {outcome}."
     )
-
-
-@shows(result)
-def reads(ctx: PageContext, step: StepResult) -> Blocks:
-    passes, possible = step.passes, step.chances > 0
-    target = "the true cell" if possible.sum() == 1 else "the possible cells"
-
-    def board(title: str, weights: Any, caption: Any) -> fig.Panel:
-        shading = fig.heat("raw", weights, "√weight", percent=False)
-        return _board(ctx, title, shading, *_marks(ctx, step), caption=caption, size=280)
-
-    captions = [f"{percent(weights[possible].sum())} on {target}" for weights in passes]
-    yield figure(
-        "reads",
-        board("Fast: one pass", np.sqrt(passes[0]), captions[0]),
-        board("Iterative: until it settles", Frames(np.sqrt(passes)), Frames(captions)),
-        players=[Player("Pass", [str(n + 1) for n in range(len(passes))], start=len(passes) - 1)],
-    )
-    before, fast, iterative = (
-        decimal(step.similarity[name][possible].max()) for name in ("residual", "fast", "iterative")
-    )
-    nearest = target if possible.sum() == 1 else "the nearest possible cell"
-    yield say(
-        "Nothing is written here, so there is no residual, and both reads show only noise."
-        if step.predicted == NOTHING
-        else f"The residual's cosine to {nearest} is {before}. One pass over the nearest codes "
-        f"makes it {fast}, and the iterative read, which stops at pass {len(passes)}, makes it "
-        f"{iterative}."
-    )
-    yield note(
-        "These are the two ways in which the HeatherDB engine reads: a soft cleanup over the 20 "
-        "nearest codes. The iterative read feeds its answer back in as the query, up to 10 times. "
-        f"The memory has {memory_in_words(ctx.settings)}."
-    )
-    yield from note_unusable(ctx, ctx.settings.cell)
 
 
 def formulas(ctx: PageContext) -> str:

@@ -1,12 +1,10 @@
-"""The guesses and the homework of Sweeps."""
+"""The guesses of Sweeps."""
 
-from core.experiments.memory.settings import SweepSettings
 from core.wording import percent
-from core.worlds.presets import preset
 
 from ...context import PageContext
-from ...exercises import homework, try_this
-from .views import result, sweep_of, varied
+from ...exercises import try_this
+from .views import result, varied
 
 EITHER, BOTH = "Either a high β or a high D", "Both"
 UNITARY, ONCE = "Unitary keys", "Writing each transition once"
@@ -14,7 +12,7 @@ UNITARY, ONCE = "Unitary keys", "Writing each transition once"
 
 @try_this(
     "Wander for longer",
-    "At β = 5, is there a budget at which the raw arm holds for 32 steps?",
+    "At β = 5, is there a budget at which it holds for 32 steps without cleanup?",
     ("No", "Yes"),
     expected="No",
     settings={"sweep": "budget"},
@@ -30,7 +28,7 @@ def judge_budget(ctx: PageContext) -> tuple[str, str]:
 
 @try_this(
     "Map β against D",
-    "What does the raw arm need?",
+    "What does it take to do without cleanup?",
     (EITHER, BOTH),
     expected=BOTH,
     settings={"against": "dim"},
@@ -39,7 +37,7 @@ def judge_beta_against_dim(ctx: PageContext) -> tuple[str, str]:
     scores = result(ctx).values("raw")[0]
     alone = max(scores[0].max(), scores[:, 0].max())
     return BOTH if alone < 0.5 < scores[-1, -1] else EITHER, (
-        f"With either setting at its lowest, raw reaches {percent(alone)} at best. With both at "
+        f"With either setting at its lowest, it reaches {percent(alone)} at best. With both at "
         f"their highest it reaches {percent(scores[-1, -1])}."
     )
 
@@ -58,16 +56,3 @@ def judge_variations(ctx: PageContext) -> tuple[str, str]:
         f"From {percent(plain)}, unitary keys give {percent(unitary)} and writing once "
         f"{percent(once)}."
     )
-
-
-@homework(
-    "turn", "The turning point", "sweeps", "open-9x9",
-    "At which β is the raw arm first usable for all 32 steps? Why does a sharp read make "
-    "cleanup unnecessary?",
-    {"budget": "all"},
-)  # fmt: skip
-def answer_turning_point(ctx: PageContext, seed: int) -> str:
-    swept = sweep_of(ctx, preset("open-9x9"), SweepSettings(seed=seed, budget=None))
-    first = swept.first_holding("raw")
-    found = f"First at β = {swept.x[first[1]]:g}" if first else "Nowhere in the range"
-    return f"{found}. A sharp read puts nearly all its weight on one map, which is a cleanup."

@@ -2,30 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
-from core.experiments.memory.rollout_result import RolloutResult
-from core.experiments.memory.settings import AXES, PINNED, SweepSettings
+from core.experiments.memory.settings import AXES, SweepSettings
 from core.experiments.memory.sweeps import (
     ComparedResult,
     SweepResult,
-    pinned_settings,
     plan_sweep,
-    run_pinned,
     run_sweep,
     run_variations,
-    varied_settings,
 )
-from core.figures.rollouts import compared_charts, decay_chart, sweep_chart, value_name
-from core.wording import count, percent
+from core.figures.rollouts import (
+    COMPARED_LOOKS,
+    compared_charts,
+    decay_chart,
+    sweep_chart,
+    value_name,
+)
+from core.wording import change, count
 from core.worlds.world import World
 
 from ... import figures as fig
-from ...blocks import Blocks, Box, figure, note, say, shows
+from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
 from ...figures import Frames, Player
 from ..memory import check_room, is_quick
@@ -42,7 +42,7 @@ def options(name: str, settings: SweepSettings) -> dict[str, str] | None:
         return {settings.against if alone else "none": "Nothing", **others}
     arm = settings.measure.partition("_")[0]
     if name == "measure" and alone:
-        return {arm: "Accuracy", f"{arm}_horizon": "Usable steps"}
+        return {arm: "Accuracy", f"{arm}_horizon": "Trusted steps"}
     return None
 
 
@@ -85,11 +85,6 @@ def sweep(ctx: PageContext, swept: SweepResult) -> Blocks:
         ctx.session.views["rollouts"] = "decay"  # the curve that is on show here
         ctx.go("rollouts")
 
-    def pin(which: str, positions: list[int]) -> None:
-        chosen = replace(ctx.settings, **point(positions))
-        ctx.set(**{f"pin_{which}": tuple(getattr(chosen, name) for name in PINNED)})
-        st.toast(f"Pinned as {which.upper()}. See it under Compare.")
-
     def by_point(value: Callable[[int, int], Any]) -> Frames:
         rows, columns = range(len(swept.y)), range(len(swept.x))
         return Frames([Frames([value(row, column) for row in rows], 1) for column in columns])
@@ -111,15 +106,15 @@ def sweep(ctx: PageContext, swept: SweepResult) -> Blocks:
     else:
         overview = fig.chart(sweep_chart(swept), cursor=Frames(np.arange(len(swept.x))))
     decay = fig.chart(by_point(decay_at))
-    pins = {f"Pin as {which.upper()}": partial(pin, which) for which in "ab"}
-    actions: dict[str, Any] = {"Open in Rollouts": open_in_rollouts, **pins}
+    actions = {"Open in Rollouts": open_in_rollouts}
     yield figure("sweep", overview, decay, players=players, actions=actions, may_lead=False)
     yield say(verdict(swept))
     fixed = memory_in_words(settings, swept.x_name, swept.y_name or "")
     yield note(
         f"Held fixed: {fixed} (see More settings). Means over {count(settings.repeats, 'seed')}; "
-        "bands run from the worst to the best. Usable means above both 50% and stay-put at every "
-        "step." + (" Tap the map to see the curves of one point." if swept.y_name else "")
+        "bands run from the worst to the best. Trusted means right more than half of the time, "
+        "and better than no model, at every step."
+        + (" Tap the map to see the curves of one point." if swept.y_name else "")
     )
 
 
@@ -135,13 +130,14 @@ def verdict(swept: SweepResult) -> str:
     if swept.y_name:
         arm = swept.measure.partition("_")[0]
         holds, first = swept.holds(arm), swept.first_holding(arm)
+        name = "With cleanup" if arm == "cleanup" else "Without cleanup"
         if first is None:
-            return f"The {arm} arm is not usable up to step {last} anywhere on this map."
+            return f"{name}, it cannot be trusted for {last} steps anywhere on this map."
         row, column = first
         return (
-            f"The {arm} arm is usable up to step {last} at {holds.sum()} of {holds.size} settings. "
-            f"The nearest to the lower left is {AXES[swept.x_name]} = "
-            f"{value_name(swept.x[column])} with {AXES[swept.y_name]} = {value_name(swept.y[row])}."
+            f"{name}, it can be trusted for {last} steps at {holds.sum()} of {holds.size} "
+            f"settings, from about {AXES[swept.x_name]} = {value_name(swept.x[column])} with "
+            f"{AXES[swept.y_name]} = {value_name(swept.y[row])}."
         )
 
     def where(arm: str) -> str:
@@ -150,75 +146,50 @@ def verdict(swept: SweepResult) -> str:
         when = "first" if first[1] else "already"
         return f"{when} at {AXES[swept.x_name]} = {value_name(swept.x[first[1]])}"
 
-    return f"Up to step {last}, raw is usable {where('raw')}, and cleanup {where('cleanup')}."
-
-
-def _compared(ctx: PageContext, run: Any, named: Any, *used: str) -> ComparedResult:
-    world, settings = ctx.world, _only(ctx.settings, *used)
-    quick = is_quick(world, max(named(settings).values(), key=lambda each: each.dim))
-    return ctx.compute(run, world, settings, quick=quick, label="Comparing")
-
-
-def pinned(ctx: PageContext) -> ComparedResult:
-    return _compared(ctx, run_pinned, pinned_settings, "pin_a", "pin_b")
+    return (
+        f"Without cleanup, it can be trusted for {last} steps {where('raw')}. With cleanup, it can "
+        f"{where('cleanup')}."
+    )
 
 
 def varied(ctx: PageContext) -> ComparedResult:
-    return _compared(ctx, run_variations, varied_settings)
-
-
-@shows(pinned)
-def compare(ctx: PageContext, compared: ComparedResult) -> Blocks:
-    current = tuple(getattr(ctx.settings, name) for name in PINNED)
-    pins = [
-        partial(st.button, f"Pin it as {x.upper()}", on_click=ctx.set, kwargs={f"pin_{x}": current})
-        for x in "ab"
-    ]
-    label = partial(st.html, "To draw the sliders' setting:", width="content")
-    row = {"horizontal": True, "vertical_alignment": "center", "gap": "xsmall"}
-    yield Box("pins", [label, *pins], row)
-    yield figure("compare", *map(fig.chart, compared_charts(compared)), may_lead=False)
-    results = compared.results
-    sentences = []
-    for name, pin in pinned_settings(ctx.settings).items():
-        sentences.append(
-            f"{name.upper()} ({memory_in_words(pin)}) is usable for "
-            f"{count(results[name].usable_horizon('cleanup'), 'step')} with cleanup and "
-            f"{results[name].usable_horizon('raw')} raw."
-        )
-    yield say(" ".join(sentences))
+    world, settings = ctx.world, _only(ctx.settings)
+    return ctx.compute(run_variations, world, settings, quick=is_quick(world, settings))
 
 
 @shows(varied)
 def variations(ctx: PageContext, compared: ComparedResult) -> Blocks:
     yield figure("variations", *map(fig.chart, compared_charts(compared)), may_lead=False)
-    results = list(compared.results.values())
-    cleanup, raw = (_variations_of(results, arm) for arm in ("cleanup", "raw"))
-    yield say(f"At step {results[0].final_step}, cleanup {cleanup}. Raw {raw}.")
+    yield say(variations_sentence(compared))
     yield note(
-        f"With {memory_in_words(ctx.settings, 'roles', 'writes')}. "
-        "Unitary keys remove the noise that unbinding adds. Writing once stops a frequent move "
-        "from drowning out a rare one. Neither supplies a move that was never made."
+        f"With {memory_in_words(ctx.settings, 'roles', 'writes')}. Neither change supplies a move "
+        "that was never made."
     )
 
 
-def _variations_of(results: list[RolloutResult], arm: str) -> str:
-    finals = [scored.final(arm) for scored in results]
-    if max(finals) - min(finals) < ALIKE:
-        ends = " to ".join(dict.fromkeys(map(percent, (min(finals), max(finals)))))
-        return f"scores {ends} with or without the changes"
-    plain, once, unitary, both = map(percent, finals)
+def variations_sentence(compared: ComparedResult) -> str:
+    """Of the arm and the change that gain most."""
+    plain, *changed = compared.results
+    gains = {
+        (arm, name): compared.results[name].final(arm) - compared.results[plain].final(arm)
+        for arm in ("cleanup", "raw")
+        for name in changed
+    }
+    arm, best = max(gains, key=gains.__getitem__)
+    if gains[arm, best] < ALIKE:
+        return "Not at these settings: no change adds five points at the last step. Try a lower D."
     return (
-        f"scores {plain} as written, {unitary} with unitary keys, {once} when each transition is "
-        f"written once, and {both} with both"
+        f"Yes. {'With' if arm == 'cleanup' else 'Without'} cleanup, accuracy at the last step "
+        f"{change(*(compared.results[name].final(arm) for name in (plain, best)))} on the line "
+        f"“{COMPARED_LOOKS[best][0]}”."
     )
 
 
 def formulas(ctx: PageContext) -> str:
     others = max(ctx.world.n_states - 1, 1)
     return rf"""
-The raw arm holds when a read puts most of its weight on one map. With a residual at cosine $c$ to
-the right code and about 0 to the other {others:,}, that weight is
+With no cleanup, a rollout holds when a read puts most of its weight on one store. With a
+residual at cosine $c$ to the right code and about 0 to the other {others:,}, that weight is
 $e^{{\beta c}} / (e^{{\beta c}} + {others})$, which passes one half at
 $\beta = \ln({others}) / c$. Four moves share a map, so $c$ is about 0.45 at best, and the turn
 comes near $\beta = {np.log(others) / 0.45:.1f}$.

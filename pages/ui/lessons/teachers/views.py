@@ -7,17 +7,14 @@ from html import escape
 
 import streamlit as st
 
+from core.course.homework import HOMEWORK, Activity, Answer, right_answer
 from core.io.links import make_url
 
 from ...blocks import Blocks, note, say, shows
 from ...context import PageContext
-from ...exercises import Activity
-from ...jobs.pool import Job
-from ...jobs.session_jobs import Waiting
 from ...navigation import TITLES, page
 from ...share import page_url
 from .classes import FIRST, SECOND, Slot
-from .course import HOMEWORK
 from .notebooks import offer_notebooks
 from .password import VARIABLE, key_password
 
@@ -79,12 +76,13 @@ def _plan(ctx: PageContext, name: str, slots: Sequence[Slot], aim: str) -> Block
 def homework(ctx: PageContext) -> Blocks:
     seed = ctx.settings.seed
     yield say(
-        f"Type your personal seed above: these links now use seed {seed}. For each exercise, hand "
-        "in your answer, the link from Share, and the CSV of the whole result."
+        f"Type your personal seed above: these links now use seed {seed}. For each question, hand "
+        "in one number or one choice, and then your explanation."
     )
-    for number, (activity, _) in enumerate(HOMEWORK, 1):
-        yield partial(_row, activity, seed, str(number))
-    yield partial(_handout, "homework", [activity for activity, _ in HOMEWORK], seed)
+    activities = [asked.activity for asked in HOMEWORK]
+    for number, activity in enumerate(activities, 1):
+        yield partial(_row, activity, seed, f"q{number}")
+    yield partial(_handout, "homework", activities, seed)
     yield from offer_notebooks(solutions=False)
 
 
@@ -119,28 +117,23 @@ def answer_key(ctx: PageContext) -> Blocks:
     return [_key] if _unlocked(ctx) else _ask_for_password(ctx)
 
 
-def _answers(ctx: PageContext) -> list[str]:
-    seed, pending, answers = ctx.settings.seed, list[Job](), []
-    for _, answer in HOMEWORK:
-        try:
-            answers.append(answer(ctx, seed))
-        except Waiting as waiting:  # go on, so that all the jobs start together
-            pending += waiting.jobs
-            answers.append("Not computed yet.")
-    if pending:
-        ctx.take_lead("answers")  # the rows stay under the seed box, also while they wait
-        raise Waiting(
-            pending, f"Computing the answers for seed {seed}", lambda: _key.draw(ctx, answers)
-        )
-    return answers
+def _answers(ctx: PageContext) -> list[Answer | None]:
+    seed = ctx.settings.seed
+    jobs = [ctx.request(right_answer, number, seed) for number in range(len(HOMEWORK))]
+    ctx.take_lead("answers")  # the rows stay under the seed box, also while they wait
+    label = f"Computing the answers for seed {seed}"
+    return ctx.wait(jobs, label, lambda: _key.draw(ctx, [job.result for job in jobs]))
 
 
 @shows(_answers)
-def _key(ctx: PageContext, answers: list[str]) -> Blocks:
-    for number, ((activity, _), answer) in enumerate(zip(HOMEWORK, answers, strict=True), 1):
-        yield partial(_row, activity, ctx.settings.seed, str(number), f"<i>{escape(answer)}</i>")
+def _key(ctx: PageContext, answers: list[Answer | None]) -> Blocks:
+    for number, (asked, answer) in enumerate(zip(HOMEWORK, answers, strict=True), 1):
+        told = "Not computed yet." if answer is None else f"{asked.written(answer)}. {asked.why}"
+        yield partial(
+            _row, asked.activity, ctx.settings.seed, f"q{number}", f"<i>{escape(told)}</i>"
+        )
     yield from offer_notebooks(solutions=True)
     yield note(
-        "A network trained on another computer can differ by a few points, because rounding "
-        "differs."
+        "To mark a whole class, put its answers in a sheet with the columns student, seed, q1, q2 "
+        "and so on, and run “wmlab grade answers.csv”. The tolerances allow for another computer."
     )

@@ -14,11 +14,12 @@ ZERO, HALF, ABOVE_ONE = "Near 0", "About half of that", "Still above 1"
 
 @try_this(
     "Walk to the wall",
-    "From the center, the agent goes left twice and reaches the wall. What chance does "
-    "the network give to a third left?",
+    "From the center of an open room, the agent goes left twice and reaches the wall. What chance "
+    "does the network give to a third left?",
     (QUARTER, NONE),
     expected=NONE,
     settings={"moves": (LEFT, LEFT)},
+    world="world-a",
     view="walk",
 )
 def judge_wall(ctx: PageContext) -> tuple[str, str]:
@@ -35,12 +36,13 @@ def judge_wall(ctx: PageContext) -> tuple[str, str]:
     (ZERO, HALF, ABOVE_ONE),
     expected=ABOVE_ONE,
     settings={"steps": 3000},
+    world="world-a",
 )
 def judge_floor(ctx: PageContext) -> tuple[str, str]:
     found = network(ctx)
     return ABOVE_ONE if found.loss > 1 else HALF if found.loss > 0.1 else ZERO, (
-        f"It is {found.loss:.3f}, and the floor is {found.curve.floor:.3f}. The agent chooses at "
-        "random, so even perfect knowledge of its cell leaves most of the surprise."
+        f"It is {found.loss:.3f}, and the best possible is {found.curve.floor:.3f}. The agent "
+        "chooses at random, so even perfect knowledge of its cell leaves most of the surprise."
     )
 
 
@@ -56,6 +58,6 @@ def judge_floor(ctx: PageContext) -> tuple[str, str]:
 def judge_few_units(ctx: PageContext) -> tuple[str, str]:
     found = network(ctx)
     return "Yes" if found.learned else "No", (
-        f"It comes {percent(found.progress)} of the way to the floor. Before the colors have "
-        f"revealed the cell, it must weigh {found.task.world.n_states} possibilities at once."
+        f"It comes {percent(found.progress)} of the way to the best possible. Before the colors "
+        f"have revealed the cell, it must weigh {found.task.world.n_states} possibilities at once."
     )

@@ -1,7 +1,5 @@
 """The views of Transfer."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.arrays import Floats
@@ -15,17 +13,16 @@ from core.experiments.transfer import (
     TransferSettings,
     run_transfer,
 )
-from core.figures.transfer import answers_chart, bias_charts, by_states_charts
+from core.figures.transfer import answers_chart, bias_charts
 from core.networks.models import KINDS
 from core.wording import percent
 from core.worlds.grid import Grid
 
 from ... import figures as fig
-from ...blocks import Blocks, figure, note, say, shows
+from ...blocks import Blocks, Fold, figure, note, say, shows
 from ...context import PageContext
 from ...figures import Frames, Player
 
-STATES = (2, 3, 5, 8)
 LABEL = "Pretraining, then fine-tuning"
 
 
@@ -58,15 +55,15 @@ def one_task(ctx: PageContext, done: TransferResult) -> Blocks:
     ]
     player = Player("New task", [str(k + 1) for k in tasks], start=typical_task(done))
     yield figure("task", _line(done), *charts, players=[player])
-    trained, untrained = (percent(done.accuracy[name].mean()) for name in right)
+    trained, untrained = (done.accuracy[name] for name in right)
+    answer = {"above": "Yes" if trained.mean() > 0.95 else "Somewhat", "below": "No"}
     yield say(
-        f"Over all {LABEL_SETS} tasks, the pretrained {KINDS[done.settings.model].label} labels "
-        f"{trained} of unseen walks right, and the untrained one {untrained}."
+        f"{answer.get(compared(trained, untrained), 'Not clearly')}. Over {LABEL_SETS} such tasks, "
+        f"the pretrained {KINDS[done.settings.model].label} labels {percent(trained.mean())} of "
+        f"new walks correctly, against {percent(untrained.mean())} with no pretraining. One that "
+        "knew the states would get them all."
     )
-    yield note(
-        "A network that respects the states has every bar at 0% or 100%. Outlines mark the states "
-        f"whose label is B. The page opens on a typical task. {_small_print(done)}"
-    )
+    yield note(f"The page opens on a typical task. {_small_print(done)}")
 
 
 def _line(done: TransferResult) -> fig.Panel:
@@ -90,7 +87,8 @@ def _line(done: TransferResult) -> fig.Panel:
 
 def _small_print(done: TransferResult) -> str:
     return (
-        f"Pretraining came {percent(done.pretraining)} of the way from blind guessing to the floor."
+        f"Pretraining came {percent(done.pretraining)} of the way from blind guessing to the best "
+        "possible."
     )
 
 
@@ -102,59 +100,39 @@ def compared(first: Floats, second: Floats) -> str:
     return "above" if gap.mean > 0 else "below"
 
 
-def against_untrained(done: TransferResult) -> str:
-    told = []
-    for measure, name in (("r_ib", "R-IB"), ("d_ib", "D-IB")):
-        own, other = (done.scores[whose][measure] for whose in ("trained", "untrained"))
-        told.append(
-            f"{name} is {own.mean():.2f}, {compared(own, other)} the untrained {other.mean():.2f}"
-        )
-    return f"After pretraining, {told[0]}, and {told[1]}."
+def respects_states(done: TransferResult) -> str:
+    own, other = (done.scores[whose]["r_ib"] for whose in ("trained", "untrained"))
+    answer = (
+        "Only partly" if compared(own, other) == "above" else "No more than without pretraining"
+    )
+    answer = "Yes" if min(own.mean(), done.scores["trained"]["d_ib"].mean()) > 0.9 else answer
+    split, before = (percent((1 - score.mean()) / 2) for score in (own, other))
+    return (
+        f"{answer}. Two walks that end in the same state should get the same label, and {split} of "
+        f"such pairs do not. With no pretraining it is {before}."
+    )
 
 
 def by_legal_moves(done: TransferResult) -> str:
     same, other = (done.scores["trained"][f"d_ib_{word}_legal"] for word in ("same", "other"))
-    if np.isnan(same).any():
-        return "No two of these states have the same legal moves."
+    if np.isnan(same).any() or compared(same, other) != "below":
+        return ""
     return (
-        f"Between states with the same legal moves its D-IB is {same.mean():.2f}, "
-        f"{compared(same, other)} the {other.mean():.2f} between others."
+        " It mostly confuses states that allow the same moves, which predicting never had to tell "
+        "apart."
     )
 
 
 @shows(result)
 def scores(ctx: PageContext, done: TransferResult) -> Blocks:
-    yield figure("scores", *map(fig.chart, bias_charts(done)))
-    yield say(f"{against_untrained(done)} {by_legal_moves(done)}")
+    first, second, split = map(fig.chart, bias_charts(done))
+    yield figure("scores", first, second)
+    yield say(respects_states(done) + by_legal_moves(done))
     yield note(
-        "A constant wins the first score and a coin the second, so only the two together count. A "
-        "low score between states with the same legal moves shows a network that groups states by "
-        f"what may come next. Whiskers are 95% intervals, over tasks. {_small_print(done)}"
+        "Always giving one label wins the first score, and tossing a coin wins the second, so only "
+        f"the two together count. Whiskers are 95% intervals, over tasks. {_small_print(done)}"
     )
-
-
-def _by_states(results: list[TransferResult]) -> Blocks:
-    return [figure("states", *map(fig.chart, by_states_charts(results)))] if results else []
-
-
-def each_length(ctx: PageContext) -> list[TransferResult]:
-    jobs = [ctx.request(run_transfer, replace(ctx.settings, states=count)) for count in STATES]
-    return ctx.wait(jobs, LABEL, lambda: _by_states([job.result for job in jobs if job.done]))
-
-
-@shows(each_length)
-def by_states(ctx: PageContext, results: list[TransferResult]) -> Blocks:
-    yield from _by_states(results)
-    fewest, most = (results[end].scores["trained"]["r_ib"] for end in (0, -1))
-    yield say(
-        f"With {STATES[-1]} states the pretrained network's R-IB is {most.mean():.2f}, "
-        f"{compared(most, fewest)} its {fewest.mean():.2f} with {STATES[0]}."
-    )
-    yield note(
-        "R-IB is 1 if walks that end in one state always get one answer. D-IB is 1 if walks that "
-        "end in different states get different answers half of the time. Each point is a network "
-        "of its own. Bands are 95% intervals, over tasks."
-    )
+    yield Fold("legal", "Which states it confuses", lambda: [figure("legal", split)])
 
 
 def formulas(ctx: PageContext) -> str:

@@ -1,15 +1,13 @@
-"""The guesses and the homework of Unseen states."""
+"""The guesses of Unseen states."""
 
-from core.experiments.memory.settings import UnseenSettings
 from core.wording import percent
-from core.worlds.presets import preset
 
 from ...context import PageContext
-from ...exercises import homework, try_this
-from .views import order_result, result, unseen_of
+from ...exercises import try_this
+from .views import order_result, result
 
 PERFECT, MOSTLY, LOST = "Still perfect", "Mostly right", "No better than random codes"
-OPERATORS, MAPS = "Operators", "Per-state maps"
+OPERATORS, MAPS = "One rule for each move", "Storing cell by cell"
 
 
 @try_this(
@@ -24,7 +22,7 @@ def judge_walls(ctx: PageContext) -> tuple[str, str]:
     score = scored.accuracy["structured"].mean()
     return LOST if score < 0.3 else MOSTLY if score < 0.99 else PERFECT, (
         f"They score {percent(score)}. {percent(scored.stay_put)} of the moves are bumps, which "
-        "one operator cannot tell from steps."
+        "one rule cannot tell from steps."
     )
 
 
@@ -51,20 +49,6 @@ def judge_more_cells(ctx: PageContext) -> tuple[str, str]:
 def judge_order(ctx: PageContext) -> tuple[str, str]:
     means = order_result(ctx).summary()["dihedral"]
     return MAPS if means["maps"] > means["two_steps"] else OPERATORS, (
-        f"Per-state maps score {percent(means['maps'])} and operators "
+        f"Storing cell by cell scores {percent(means['maps'])} and the rules "
         f"{percent(means['two_steps'])}."
-    )
-
-
-@homework(
-    "walls", "Operators and edges", "unseen", "open-9x9",
-    "Report the scores of structured codes and of staying put. Why do they add up to about 100%?",
-    {"train_states": 24},
-)  # fmt: skip
-def answer_walls(ctx: PageContext, seed: int) -> str:
-    scored = unseen_of(ctx, preset("open-9x9"), UnseenSettings(seed=seed, train_states=24))
-    return (
-        f"Structured codes {percent(scored.accuracy['structured'].mean())}, stay-put "
-        f"{percent(scored.stay_put)}. Stay-put is right exactly on the bumps, which an operator "
-        "misses."
     )

@@ -1,21 +1,18 @@
 """The views of Unseen states."""
 
-import numpy as np
 import streamlit as st
 
 from core.arrays import Floats
 from core.experiments.memory.settings import MAX_PICKED, UnseenSettings
 from core.experiments.memory.unseen import (
     RING,
-    KernelResult,
     OrderResult,
     UnseenResult,
-    run_kernel,
     run_order,
     run_unseen,
 )
-from core.figures.unseen import METHOD_LOOKS, kernel_chart, order_charts
-from core.wording import count, decimal, percent
+from core.figures.unseen import METHOD_LOOKS, order_charts
+from core.wording import percent
 from core.worlds.grid import Cell
 from core.worlds.paths import scored_starts
 from core.worlds.presets import open_grid
@@ -25,11 +22,11 @@ from ... import figures as fig
 from ...blocks import Blocks, figure, note, say, shows
 from ...context import PageContext
 from ..cells import obstacle
-from ..memory import cells_of, is_quick, need_grid
+from ..memory import is_quick, need_grid
 
 RINGS = {
-    "cyclic": "Cyclic: both rings turn one way",
-    "dihedral": "Dihedral: the lower ring is mirrored",
+    "cyclic": "Order does not matter",
+    "dihedral": "Order matters",
 }
 
 
@@ -72,53 +69,28 @@ def cells(ctx: PageContext, scored: UnseenResult) -> Blocks:
         fig.board(
             title,
             grid,
-            fig.heat("good", scored.right[method], "correct"),
-            fig.markers("truth", trained, "trained"),
-            caption=f"Unseen: {_spread(scored.accuracy[method])}",
+            fig.heat("good", scored.right[method], "its moves are predicted correctly"),
+            fig.markers("truth", trained, "learned from"),
+            caption=f"Correct in the other cells: {_spread(scored.accuracy[method])}",
             on_click=lambda cell: _toggle(ctx, trained, cell),
             size=290,
         )
         for method, (title, _) in METHOD_LOOKS.items()
     ]
     yield figure("cells", *boards, may_lead=False)
-    structured, random, maps = (percent(scored.accuracy[method].mean()) for method in METHOD_LOOKS)
-    bumps = " One operator does the same everywhere, so it cannot tell a bump from a step."
+    structured, random, maps = (scored.accuracy[method].mean() for method in METHOD_LOOKS)
+    answer = "Yes, with structured codes." if structured > max(random, 0.5) else "Not well, here."
+    bumps = " One rule does the same everywhere, so it cannot tell a bump from a step."
     yield say(
-        f"From {count(len(trained), 'training cell')}, structured codes predict {structured} of "
-        f"the moves from all other cells, random codes {random} and per-state maps {maps}. Blind "
-        f"guessing gets {percent(scored.chance)} and staying put "
-        f"{percent(scored.stay_put)}." + (bumps if scored.stay_put else "")
+        f"{answer} They predict {percent(structured)} of the moves from cells that were never "
+        f"learned from, against {percent(random)} for random codes and {percent(maps)} for storing "
+        "steps cell by cell." + (bumps if scored.stay_put else "")
     )
     yield note(
         "Tap cells to choose what is trained on. The maps show the first seed, and brackets the "
         "worst and the best."
         + (" Move the slider to go back to random cells." if ctx.settings.cells else "")
     )
-
-
-def kernel_result(ctx: PageContext) -> KernelResult:
-    world, settings = ctx.world, ctx.settings
-    need_grid(world)
-    return ctx.compute(run_kernel, world, settings, quick=is_quick(world, settings))
-
-
-@shows(kernel_result)
-def kernel(ctx: PageContext, similar: KernelResult) -> Blocks:
-    world = ctx.world
-    heat = fig.heat("similarity", similar.structured, "cosine", percent=False)
-    center = fig.markers("truth", cells_of(world, [similar.center]), "center")
-    board = fig.board("Likeness to the center", need_grid(world), heat, center)
-    yield figure("kernel", board, fig.chart(kernel_chart(similar)))
-    beside = np.abs(similar.offsets).sum(axis=1) == 1
-    if beside.any():
-        yield say(
-            f"At bandwidth {ctx.settings.bandwidth:g}, a neighbor's structured code has a "
-            f"cosine of {decimal(similar.structured[beside].mean())} to the center's, and its "
-            f"random code {decimal(similar.random[beside].mean())}. "
-            "Generalizing needs a shared step, not likeness."
-        )
-    else:
-        yield say("The central cell has no open neighbor to compare it with.")
 
 
 def order_result(ctx: PageContext) -> OrderResult:
@@ -133,22 +105,21 @@ def order(ctx: PageContext, scored: OrderResult) -> Blocks:
             RINGS[name],
             open_grid(2, RING, wrap=True),
             fig.markers("chosen", [divmod(scored.start, RING)], "start"),
-            fig.markers("truth", [divmod(turn_flip, RING)], "turn, flip"),
-            fig.markers("target", [divmod(flip_turn, RING)], "flip, turn", 0.8),
+            fig.markers("truth", [divmod(turn_flip, RING)], "after turn, flip"),
+            fig.markers("target", [divmod(flip_turn, RING)], "after flip, turn", 0.8),
             size=300,
         )
         yield figure(name, board, fig.chart(chart))
     means = scored.summary()
     yield say(
-        "Over a turn and a flip in both orders, operators score "
-        f"{percent(means['cyclic']['two_steps'])} in the cyclic world and "
-        f"{percent(means['dihedral']['two_steps'])} in the dihedral one, where per-state maps "
-        f"score {percent(means['dihedral']['maps'])}. Binding ignores order, so it has one answer "
-        "where the world has two."
+        f"{'Yes' if means['dihedral']['two_steps'] > 0.9 else 'No'}. One rule for each move "
+        f"predicts {percent(means['cyclic']['two_steps'])} of two-move walks where order does not "
+        f"matter, and {percent(means['dihedral']['two_steps'])} where it does. Such rules combine "
+        "like multiplication, so they give one answer where that world has two."
     )
     yield note(
-        "This view has its own two worlds. Turn moves along a ring, and flip changes rings. "
-        "Operators learn from half the states; per-state maps are given them all."
+        "The rules, called operators, learn from half of the states. Storing cell by cell is given "
+        "them all. In mathematics the first world is cyclic, and the second dihedral."
     )
 
 

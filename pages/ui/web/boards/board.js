@@ -68,12 +68,6 @@ const LAYERS = {
     });
     return shadeEntry(layer.concept, layer.label);
   },
-  places(layer, grid, open) {
-    for (const [r, c] of open) {
-      const place = [c / Math.max(grid.shape[1] - 1, 1), r / Math.max(grid.shape[0] - 1, 1)];
-      svg("rect", grid.picture, { ...grid.place(r, c), stroke: "var(--wm-paper)", style: `fill:${placeColor(place)}` });
-    }
-  },
   markers(layer, grid) {
     layer.cells.forEach((cell, i) => {
       const radius = Math.max(0.29 * grid.size, 3) * (layer.scale[i] ?? layer.scale);
@@ -122,10 +116,10 @@ function boardFacts({ rows, layers }) {
 }
 ROWS.board = (spec) => boardFacts(spec).map(({ told, ...fact }) => fact);
 
-PANELS.board = (host, spec, { width, font, emit, state }) => {
+PANELS.board = (host, spec, { width, font, emit, state, pending }) => {
   const grid = gridCanvas(host, spec.rows, spec.wrap, width, spec.size * zoomFor(font), spec.title);
   const layers = spec.layers.filter(Boolean), open = [], tiles = new Set();
-  const isShading = (layer) => ["heat", "places"].includes(layer.type);
+  const isShading = (layer) => layer.type === "heat";
   const shading = layers.filter(isShading);
   grid.eachTile((tile, r, c) => {
     drawTile(grid.picture, tile, ...grid.corner(r, c), grid.size, shading.length > 0);
@@ -157,8 +151,26 @@ PANELS.board = (host, spec, { width, font, emit, state }) => {
       if (again || !readsFirst || pointed?.event.pointerType !== "touch") choose(cell);
     };
     keyboardCursor(host, grid.picture, state, grid.shape, grid.place, spec.title, choose);
+    if (spec.drags) dragHandle(host, grid, pending("click").at(-1) ?? spec.drags, state, (cell) => stateAt(cell) >= 0, choose);
   }
 };
+
+// Only the handle keeps a finger from scrolling. The host holds the pointer, since it outlives the picture.
+function dragHandle(host, grid, cell, state, isOpen, choose) {
+  const handle = svg("rect", grid.picture, { ...grid.place(...cell), rx: grid.size / 6, class: "wm-handle" });
+  grid.picture.addEventListener("touchstart", (event) => event.target === handle && event.preventDefault(), { passive: false });
+  handle.onpointerdown = (event) => {
+    state.dragged = String(cell);
+    host.setPointerCapture(event.pointerId);
+  };
+  host.onpointermove = (event) => {
+    const over = grid.cellAt(...pointerIn(grid.picture, event));
+    if (!state.dragged || state.dragged === String(over) || !isOpen(over)) return;
+    state.dragged = String(over);
+    choose(over);
+  };
+  host.onlostpointercapture = (event) => event.target === host && (state.dragged = null);
+}
 
 // Built once and kept, so that a button does not lose the focus when the board is redrawn.
 function steeringPad(parent, emit) {

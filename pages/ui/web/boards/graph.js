@@ -22,6 +22,27 @@ function drawEdge(parent, [x1, y1], [x2, y2], radius, oneWay) {
   svg("path", parent, { d: `M${x1} ${y1}Q${bend} ${tip}M${back(tip, head, 0.45)}L${tip}L${back(tip, head, -0.45)}`, ...look });
 }
 
+// Towers of Hanoi. A state's name gives each disc's peg, smallest disc first.
+function drawPegs(parent, name, x, y, width) {
+  const unit = width / 3, thick = unit / 2.6, base = y + 1.6 * thick, stacked = [0, 0, 0];
+  const pegX = (peg) => x + (peg - 1) * unit;
+  const frame = stacked.map((_, peg) => `M${pegX(peg)} ${base}v${-3.4 * thick}`).join("");
+  svg("path", parent, { d: `${frame}M${x - width / 2} ${base}h${width}`, stroke: "var(--wm-gray)", "stroke-width": width / 50 });
+  [...name].map((peg, disc) => ["ABC".indexOf(peg), disc]).reverse().forEach(([peg, disc]) => {
+    const across = unit * (0.46 + 0.25 * disc), top = base - ++stacked[peg] * thick;
+    svg("rect", parent, { x: pegX(peg) - across / 2, y: top, width: across, height: 0.9 * thick, rx: thick / 3, fill: `var(--wm-${["orange", "green", "purple"][disc]})` });
+  });
+}
+
+function drawMarkedPosition(host, { layers, points, states }, width, font) {
+  const cell = layers.findLast((layer) => layer?.type === "markers" && layer.concept !== "wrong")?.cells[0];
+  const name = states[points.findIndex((point) => String(point) === String(cell))];
+  if (!name) return;
+  const across = Math.min(width, 6.5 * font), picture = canvas(host, across, 0.46 * across + 1.3 * font, `Discs, smallest first, on pegs ${name}`);
+  drawPegs(picture, name, across / 2, 0.24 * across, across);
+  [..."ABC"].forEach((peg, i) => svg("text", picture, anchored(((i + 0.5) * across) / 3, 0.46 * across + 0.6 * font, "middle"), peg));
+}
+
 function graphFacts({ points, states, layers }) {
   const nameOf = (cell) => states[points.findIndex((point) => String(point) === String(cell))];
   const drawn = layers.filter((layer) => ["heat", "markers"].includes(layer?.type));
@@ -31,8 +52,9 @@ function graphFacts({ points, states, layers }) {
 ROWS.graph = (spec) => graphFacts(spec).map(({ told, ...fact }) => fact);
 
 PANELS.graph = (host, spec, { width, font, emit, state }) => {
-  const { points, states } = spec, most = 1.3 * spec.size * zoomFor(font);
+  const { points, states } = spec, most = (spec.discs ? 0.95 : 1.3) * spec.size * zoomFor(font);
   const frame = graphFrame(points, Math.min(width, 1.6 * most), most, 1.9 * font), { radius } = frame;
+  if (spec.discs) drawMarkedPosition(host, spec, width, font);
   const picture = canvas(host, frame.width, frame.height, spec.title), centers = points.map(frame.center);
   const board = { picture, center: frame.center }, layers = spec.layers.filter(Boolean);
   const ofType = (type) => layers.filter((layer) => layer.type === type);
@@ -46,12 +68,12 @@ PANELS.graph = (host, spec, { width, font, emit, state }) => {
     layer.values.forEach((value, i) => disc(i, { fill: colorOf(layer.concept), opacity: 0.85 * Math.min(1, value / top) }));
     entries.push(shadeEntry(layer.concept, layer.label));
   }
-  for (const { places } of ofType("places")) places.forEach((place, i) => disc(i, { style: `fill:${placeColor(place)}` }));
   for (const layer of ofType("markers")) { // each reaches past its disc, where the name leaves it in view
     entries.push(LAYERS.markers(layer, { ...board, size: (CONCEPTS[layer.concept][2] === "ring" ? 3.3 : 5.4) * radius }));
   }
   const size = Math.min(font, (1.8 * radius * font) / Math.max(...states.map((name) => textWidth(name, font))));
-  if (size >= 7.5) { // otherwise the pointer reads the names
+  if (spec.discs) states.forEach((name, i) => drawPegs(picture, name, ...centers[i], 1.75 * radius));
+  else if (size >= 7.5) { // otherwise the pointer reads the names
     const look = { class: "wm-name", style: `font-size:${size}px;stroke-width:${size / 6}px` };
     states.forEach((name, i) => svg("text", picture, anchored(...centers[i], "middle", look), name));
   }

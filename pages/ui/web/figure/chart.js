@@ -1,10 +1,12 @@
 // A Plotly chart from core/figures, fitted to this screen and theme.
 
-// The server holds Plotly compressed once, under a name with its version, so any copy will do.
+const unpacked = (response) => new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
+
+// Plotly is held compressed, under a name that changes with it, so any copy will do.
 async function fetchPlotly(cache) {
-  const root = new URL("../../", document.querySelector("script[src*='static/js/']").src);
-  const response = await fetch(new URL(PLOTLY_PATH, root), { cache });
-  const code = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
+  const app = document.querySelector("script[src*='static/js/']"); // a published page has none
+  const root = app ? new URL("../../", app.src) : document.baseURI;
+  const code = await unpacked(await fetch(new URL(PLOTLY_PATH, root), { cache })).blob();
   const src = URL.createObjectURL(new Blob([code], { type: "text/javascript;charset=utf-8" }));
   await new Promise((onload, onerror) => Object.assign(html("script", document.head, { src }), { onload, onerror }));
   URL.revokeObjectURL(src);

@@ -1,5 +1,5 @@
 // What every panel shares. The scripts under web/ are joined into one scope, this one first.
-// canvas.py puts COLORS, CONCEPTS and CORNERS from core/figures/palette.py before it.
+// scripts.py puts COLORS and CONCEPTS from core/figures/palette.py before it.
 
 // kind: (host, spec, {width, font, emit, state}) => void. It draws into an emptied host.
 const PANELS = {};
@@ -7,8 +7,6 @@ const PANELS = {};
 const colorOf = (concept) => `var(--wm-${CONCEPTS[concept][0]})`;
 const tint = (concept, share) =>
   `color-mix(in srgb, ${colorOf(concept)} ${Math.round(100 * share)}%, var(--wm-floor))`;
-const blend = (a, b, share) => `color-mix(in srgb, ${a}, ${b} ${100 * share}%)`;
-const placeColor = ([x, y]) => blend(...CORNERS.map((edge) => blend(...edge.map((rgb) => `rgb(${rgb})`), x)), y);
 
 // How much larger than its stated size a picture is drawn: it takes the height that the title, the
 // controls and a sentence leave. A saved figure, whose font is 16 px, is the same on any screen.

@@ -18,15 +18,22 @@ class Slider extends HTMLElement {
     this.tip = html("div", this, { class: "wm-tip", hidden: "" });
     this.help.onblur = () => (this.tip.hidden = true);
     this.range.onpointerdown = () => {
-      this.held = true;
-      const ended = new AbortController();
-      for (const type of ["pointerup", "pointercancel"]) {
-        addEventListener(type, () => (ended.abort(), (this.held = false), this.announce()), { signal: ended.signal });
-      }
+      const [ended, before] = [new AbortController(), this.stop];
+      const end = ({ type }) => {
+        ended.abort();
+        this.held = false;
+        // A finger that goes on to scroll the page has not moved the slider.
+        if (type === "pointercancel") (this.range.value = this.unmoved = before), this.write();
+        this.announce();
+      };
+      [this.held, this.unmoved] = [true, null];
+      for (const type of ["pointerup", "pointercancel"]) addEventListener(type, end, { signal: ended.signal });
     };
     this.range.onfocus = () => this.announce();
     this.range.oninput = () => (this.write(), this.announce());
     this.range.onchange = () => {
+      if (this.stop === this.unmoved) return;
+      this.unmoved = null;
       this.moved = { stop: this.input.stops[this.stop], id: Date.now() };
       this.input.send(this.moved);
     };

@@ -1,6 +1,6 @@
 // The picture follows a slider at once, from frames that the server sends ahead: see frames_ahead.py.
 
-const REST_MILLISECONDS = 250; // then the handle's stop is asked for with all its seeds
+const REST_MILLISECONDS = 80; // then the handle's stop is asked for with all its seeds
 const STAND_IN_MILLISECONDS = 1000; // after the release, for a rough frame or that of another stop
 
 let slider, frames = []; // the last one used, and its frames by stop

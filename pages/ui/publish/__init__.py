@@ -1,0 +1,1 @@
+"""`wmlab publish`: Markdown with lab links in it, as a static page."""
