@@ -30,7 +30,7 @@ LESSON = Lesson(
             question="Does it play by the board in its head?",
             intro="We edit the numbers inside the network so that one disc has the other color, "
             "and leave its list of moves alone. That changes which moves are legal. If it uses its "
-            "board, its predicted moves should change to match. Tap a disc to flip it.",
+            "board, its predictions (the dots) should change on the yellow squares.",
         ),
         View(
             "scores",

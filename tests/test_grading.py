@@ -104,3 +104,10 @@ def test_only_what_is_missing_is_worked_out_and_it_is_kept(known_key):
     scored = run_rollouts(load_world("open-9x9"), RolloutSettings(seed=7, budget=650, dim=64))
     assert key[0, 7] == pytest.approx(100 * scored.causes.mean(axis=0)[1], abs=0.05)
     assert key[1, 7] == 40 and known_key.read_text().endswith(json.dumps([0, 7, key[0, 7]]))
+
+
+@pytest.mark.parametrize("typed", ["1024", "1,024", "1.024", "1 024"])
+def test_thousands_may_be_grouped_in_a_seed_and_in_an_answer(typed):
+    (row,) = read_sheet(f"student;seed;q1\nA;{typed};{typed}\n".encode())
+    assert row.seed == 1024 and is_right(HOMEWORK[0], row.answers[0], 1024)
+    assert not is_right(HOMEWORK[0], typed, 24)

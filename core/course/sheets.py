@@ -20,6 +20,7 @@ NAMES = (
     "email address",
     "email",
 )
+_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:[,.\s][0-9]{3})+(?![0-9.,])")
 _NUMBER = re.compile(r"(?:\w+ ?= ?|[~≈] ?|about )?([0-9]*[.,]?[0-9]+) ?(%|percent)?\.?")
 
 
@@ -84,7 +85,7 @@ def _row(line: int, cells: list[str], columns: dict[int | str, int], width: int)
     cells = [cell.strip() for cell in cells] + [""] * width
     student, seed = cells[columns["student"]], cells[columns["seed"]]
     answers = {number: cells[place] for number, place in columns.items() if isinstance(number, int)}
-    whole = re.fullmatch(r"([0-9]{1,10})(\.0)?", seed)
+    whole = re.fullmatch(r"([0-9]{1,10})(\.0)?", _ungrouped(seed))
     if any(cells[width:]):
         problem = "it has more cells than the header. Put quotes around a value with a separator"
     elif not whole or int(whole[1]) >= 2**32:
@@ -94,6 +95,11 @@ def _row(line: int, cells: list[str], columns: dict[int | str, int], width: int)
     return Row(line, student, None, answers, problem)
 
 
+def _ungrouped(text: str) -> str:
+    """With 1,024 or 1 024 as 1024."""
+    return _THOUSANDS.sub(lambda found: re.sub(r"[^0-9]", "", found[0]), text)
+
+
 def is_right(asked: Question, typed: str, expected: Answer) -> bool:
     """Raises `InputError` for what is no answer of this kind."""
     text = " ".join(typed.lower().split())
@@ -101,11 +107,13 @@ def is_right(asked: Question, typed: str, expected: Answer) -> bool:
         if (text := text.rstrip(".")) not in (*asked.choices, "none"):
             raise InputError(f"{quoted(typed)} is not one of {', '.join(asked.choices)}")
         return text == expected
-    if not (found := _NUMBER.fullmatch(text)):
+    meant = []
+    for found in filter(None, map(_NUMBER.fullmatch, (text, _ungrouped(text)))):  # 1,024 is either
+        meant.append(value := float(found[1].replace(",", ".")))
+        if asked.unit and value < 1 and not found[2]:  # a spreadsheet writes 37% as 0.37
+            meant.append(100 * value)
+    if not meant:
         raise InputError(f"{quoted(typed)} is not one number")
-    value = float(found[1].replace(",", "."))
-    # A spreadsheet writes 37% as 0.37, and a bare number below 1 could be either.
-    meant = [value, 100 * value] if asked.unit and value < 1 and not found[2] else [value]
     return not isinstance(expected, str) and any(
         abs(each - expected) <= asked.tolerance + 1e-9 for each in meant
     )

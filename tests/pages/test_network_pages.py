@@ -83,7 +83,7 @@ def test_a_link_with_a_cell_or_a_task_that_its_world_lacks_has_a_way_out(open_pa
 def test_an_edit_runs_on_a_drawn_world(open_page):
     page = open_page("edit", world=encode_world(Grid(("a.b#", ".cab"))), hidden=16, steps=300)
     assert page.drawn(1)["Mean difference"] < 0.3 < page.drawn(1)["No edit"]
-    assert "colors do not fit" in str(page.figures[0])
+    assert "colors are out of place" in str(page.figures[0])
 
 
 def test_a_transformers_edit_says_what_it_touches(open_page):

@@ -76,7 +76,7 @@ def _caption(task: WalkTask, done: WalkedOn, course: Course, step: int, movable:
     walls = world.grid and task.kind == "moves"
     misfits = int(course.misfits[walk, :step].sum())
     if step == done.tokens.shape[1]:
-        thing = "hit a wall" if walls else "do not fit"
+        thing = "hit a wall" if walls else "are out of place"
         told = (
             f"{misfits or 'None'} of its {step} {'colors' if task.stride > 1 else 'moves'} {thing}."
         )

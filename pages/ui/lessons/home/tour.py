@@ -136,9 +136,9 @@ def _probes(ctx: PageContext) -> ProbeResult:
 def _readable(ctx: PageContext, probes: ProbeResult) -> Blocks:
     yield lead(
         ctx,
-        "A neural network sees only a walker's moves, and learns to predict the next. Does it keep "
-        "a map? We fit a simple formula, called a probe, to read the walker's cell from the "
-        "numbers inside it.",
+        "A neural network sees only a walker's moves, its tokens, and learns to predict the next. "
+        "Does it keep a map? We fit a simple formula, called a probe, to read the walker's cell "
+        "from the numbers inside it.",
     )
     world, found = PROBED[ctx.settings.probed], probes.trained
     chart = score_chart(probes, probe.MAIN if revealed(ctx) else ["trained"], title="")

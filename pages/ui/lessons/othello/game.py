@@ -188,10 +188,11 @@ def flip(ctx: PageContext, played: OthelloGame) -> Blocks:
     yield figure("flip", *edit_boards(played, toggle), actions=actions)
     yield say(flip_verdict(played))
     yield note(
-        f"Tap up to {MAX_FLIPS} discs to flip them. The moves that the network reads stay the "
-        f"same: only its activations are pushed, {edit_place(played.plan.layers)}. The random edit "
-        "is just as large. With N legal moves, a prediction is wrong if it is among the top N and "
-        "illegal, or legal and not among them. This is one case: Verdicts has the average."
+        "All three boards show the disc as flipped. The biggest dots should be on the legal moves: "
+        "a cross marks an illegal move among them, and the legal one that it pushed out. "
+        f"Tap up to {MAX_FLIPS} discs. The network's activations are pushed "
+        f"{edit_place(played.plan.layers)}, and the random edit is just as large. This is one "
+        "case: Verdicts has the average."
     )
 
 
