@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from core import load_world
 from core.runtime.cache import Cache, fingerprint
+from core.tasks.make_task import make_task
 
 
 def adder(amount):
@@ -43,6 +45,12 @@ def test_callables_that_share_a_name_are_told_apart_by_what_they_hold(make):
     cache = Cache(2**20)
     assert [cache(make(amount), 10) for amount in (1, 2)] == [11, 12]
     assert fingerprint(make(1)) == fingerprint(make(1))
+
+
+def test_a_task_is_known_again_after_it_has_worked_out_its_tables():
+    fresh, used = (make_task(load_world("walled-5x5"), "moves") for _ in range(2))
+    used.follow(used.sample(2, np.random.default_rng(0)).tokens)
+    assert fingerprint(used) == fingerprint(fresh)
 
 
 def test_values_that_print_alike_are_told_apart():

@@ -13,6 +13,7 @@ colors: it picks any of the four moves, a bump does nothing, and each move is fo
     read               yes           yes
 """
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -30,17 +31,18 @@ N_READS_HIDDEN = 24
 N_MOVES = len(MOVES)
 
 
+@dataclass(eq=False)
 class WalkTask(Task):
     """Build one with `make_task`. A state is its number s, or S + s once its color is seen."""
 
-    def __init__(
-        self, world: World, tokens: tuple[str, ...], policy: Floats, color: Ints | None = None
-    ) -> None:
-        self.world = world  # the states that a walk can stand on; on a grid, all else is wall
-        self.tokens = tokens  # the moves, then the colors that are present
-        self.policy = policy  # (S, A) the chance of each move
-        self.color = color  # (S,) the token of each cell's color
-        self.kind, self.stride = ("moves", 1) if color is None else ("colors", 2)
+    world: World  # the states that a walk can stand on; on a grid, all else is wall
+    tokens: tuple[str, ...]  # the moves, then the colors that are present
+    policy: Floats  # (S, A) the chance of each move
+    color: Ints | None = None  # (S,) the token of each cell's color
+
+    def __post_init__(self) -> None:
+        world = self.world
+        self.kind, self.stride = ("moves", 1) if self.color is None else ("colors", 2)
         self.n_states, self.deterministic = world.n_states, world.deterministic
         self.hidden_markov = world.hidden_markov
         off_grid = N_READS_HIDDEN if self.hidden_markov else N_READS_OFF_GRID

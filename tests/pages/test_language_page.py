@@ -113,7 +113,8 @@ def test_names_are_found_as_they_are_typed(open_page):
     page = open_page("language", place="sao paulo")
     assert page.chart()["data"][-1]["text"] == ["São Paulo"] and not page.messages
     page = open_page("language", view="used", city="MONTREAL", to="egypt")
-    assert "Montréal pushed toward Egypt" in page.text and not page.messages
+    assert "it puts Montréal in" in page.text and not page.messages
+    assert "Egypt" in page.chart(0, 1)["layout"]["title"]["text"]
 
 
 def test_a_pasted_game_is_stepped_through_and_a_refused_one_stays_in_its_box(open_page, llm_extra):

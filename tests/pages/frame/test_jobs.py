@@ -82,9 +82,9 @@ def test_jobs_queue_and_an_abandoned_one_stops(gate, tmp_path, monkeypatch):
 
 def test_a_job_that_would_take_too_long_is_refused_by_processor_time():
     limit = PROFILE.job_seconds
-    for spent, done in ((limit - 1, 0.9), (limit - 1, 0), (1, 1e-9), (10, 10 / limit)):
+    for spent, done in ((limit - 1, 0.99), (limit - 1, 0), (1, 1e-9), (10, 10 / limit)):
         worker._check_time(spent, done)
-    for spent, done in ((limit + 1, 0.99), (10, 1 / limit)):
+    for spent, done in ((limit + 1, 0.99), (limit / 2, 0.4), (10, 1 / limit)):
         with pytest.raises(InputError, match="Choose smaller settings"):
             worker._check_time(spent, done)
 

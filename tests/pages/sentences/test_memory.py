@@ -14,6 +14,8 @@ from core.runtime.cache import Cache
 from core.runtime.progress import silent
 from pages.ui.blocks import flattened
 from pages.ui.figures import Frames
+from pages.ui.jobs.session_jobs import SessionJobs
+from pages.ui.state.session import Session
 
 PATHS = ("rollouts", "plan", "step", "sweeps", "unseen", "chance")
 LESSONS = {path: import_module(f"pages.{path}").LESSON for path in PATHS}
@@ -40,7 +42,7 @@ class Reader:
 
     def __init__(self, path, world=None, **settings):
         self.lesson, self.world, self.panels, self.said = LESSONS[path], world, [], ""
-        known = self.lesson.settings.specs()
+        known, self.session = self.lesson.settings.specs(), Session(jobs=SessionJobs(stayed=True))
         self.settings = self.lesson.settings(**{k: v for k, v in settings.items() if k in known})
 
     def compute(self, function, *args, **_):
