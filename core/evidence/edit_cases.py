@@ -97,14 +97,16 @@ class Aiming:
         return Aims(rows, targets, changes, donors)[telling]
 
     def cases(self, seen: Observed, among: Bools, count: int) -> tuple[Aims, Branches] | None:
-        """Up to `count`, and at most one from each walk of `seen`."""
+        """Up to `count`. Parts need many, so only they may have several from one walk of `seen`."""
         task, rng = self.task, self.rng
         later = min(LATER, task.n_reads // 2)  # some models cannot read past the length of a walk
         rows = np.flatnonzero(self.usable(seen) & (seen.read < task.n_reads - later))
         if not len(rows) or not among.any():
             return None
-        aims = self.aim(seen, rng.permutation(rows)[: 4 * count], among)
-        aims = aims[np.sort(np.unique(seen.walk[aims.rows], return_index=True)[1])[:count]]
+        has_parts = seen.labels.shape[1] > 1
+        aims = self.aim(seen, rng.permutation(rows)[: (2 if has_parts else 4) * count], among)
+        distinct = aims.rows if has_parts else seen.walk[aims.rows]
+        aims = aims[np.sort(np.unique(distinct, return_index=True)[1])[:count]]
         if not len(aims.rows):
             return None
         aims = aims[np.argsort(seen.read[aims.rows])]  # so that a batch's walks are alike in length

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, softmax
+from ..arrays import Bools, Floats, Ints, softmax
 from ..networks.loss import total_variation
 from ..networks.network import Model
 from ..networks.readout import batches
 from .edit_cases import Aiming, Aims, Branches
 from .edits import Plan, random_shift, run_shifted
-from .estimates import Estimate, mean_of
+from .estimates import Estimate, by_group, mean_of
 from .observed import Observed
 
 STRENGTHS = (1.0, 3.0, 0.5, 1.5, 2.0, 4.0, 6.0)  # the layers are chosen at the first two
@@ -25,6 +25,7 @@ class Trial:
     walks: Branches
     clean: Floats  # (L, N, T, H) activations with no edit. T may be 1, if only one is touched
     touched: Bools  # (N, T) the positions to edit
+    source: Ints | None = None  # (N,) the walk that each case is from, where some may share one
 
     def outcome(self, shifts: Floats, layers: Iterable[int]) -> tuple[Floats, Floats]:
         """Chances (N, R, V) and the last layer (N, R, H) at the reads, with `layers` shifted."""
@@ -44,6 +45,9 @@ class Trial:
         """(N, R): how far `chances` are from the truth in the edited world."""
         return total_variation(chances, self.walks.truth)
 
+    def mean(self, scores: Floats) -> Estimate:
+        return mean_of(scores) if self.source is None else by_group(scores, self.source)
+
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
@@ -54,7 +58,7 @@ class Attempt:
 
     def distances(self, reads: slice) -> dict[str, Estimate]:
         left = {arm: self.trial.distances(each) for arm, each in self.chances.items()}
-        return {arm: mean_of(each[:, reads].mean(axis=1)) for arm, each in left.items()}
+        return {arm: self.trial.mean(each[:, reads].mean(axis=1)) for arm, each in left.items()}
 
 
 def trial_of(
@@ -64,7 +68,7 @@ def trial_of(
         return None
     aims, walks = found
     edited = np.arange(walks.inputs.shape[1]) == walks.reads[:, :1]
-    return aims, Trial(model, walks, seen.layers[:, aims.rows, None], edited)
+    return aims, Trial(model, walks, seen.layers[:, aims.rows, None], edited, seen.walk[aims.rows])
 
 
 def attempt(

@@ -24,12 +24,13 @@ from ..tasks.task import Task
 from .edit_cases import Aiming
 from .edit_trials import attempt, trial_of
 from .edits import fit_directions
-from .estimates import by_group, mean_of
+from .estimates import by_group
 from .observed import Observed
 from .overwriting import answer_free, best_overwrite
 from .verdicts import Finding, used_verdict
 
 MOST_WHOLE_STATES = 500  # that can each be given a direction
+MOST_COPIES = 200
 
 
 def used(
@@ -40,7 +41,7 @@ def used(
     rng: np.random.Generator,
     count: int = 400,
 ) -> Finding:
-    """Up to `count` cases are scored, each from a walk of its own."""
+    """Up to `count` cases are scored."""
     found = _edited(model, Aiming(task, fitting, scoring, rng), count)
     if found.verdict == "yes" or fitting.labels.shape[1] == 1:
         return found
@@ -81,24 +82,23 @@ def _edited(model: Model, aiming: Aiming, count: int) -> Finding:
     if has_parts:
         truth = edit.trial.walks.truth[:, 0]
         scores["missed"] = {
-            arm: mean_of(_missed(p[:, 0], truth)) for arm, p in edit.chances.items()
+            arm: edit.trial.mean(_missed(p[:, 0], truth)) for arm, p in edit.chances.items()
         }
         rewritten = best_overwrite(aiming, edit.aims)
         for measure, error in (("distance", total_variation), ("missed", _missed)):
-            scores[measure]["overwrite"] = mean_of(min(error(rewritten, truth), key=np.sum))
+            scores[measure]["overwrite"] = edit.trial.mean(min(error(rewritten, truth), key=np.sum))
     else:
         free, among = answer_free(aiming, directions[0])
         if rest := attempt(model, aiming, among, [free], count, lasting=False):
             scores["distance_answer_free"] = rest.distances(slice(1))
 
     # A copy of all the activations works however the state is coded, so it guards against a no.
-    if real := trial_of(
-        model, replace(aiming, real=True), scoring, aiming.usable(fitting), count // 2
-    ):
+    copies = min(count // 2, MOST_COPIES)
+    if real := trial_of(model, replace(aiming, real=True), scoring, aiming.usable(fitting), copies):
         aims, trial = real
         copied = fitting.layers[:, aims.donors] - trial.clean[:, :, 0]
         scores["distance_copied"] = {
-            arm: mean_of(trial.distances(trial.outcome(copied, layers)[0])[:, 0])
+            arm: trial.mean(trial.distances(trial.outcome(copied, layers)[0])[:, 0])
             for arm, layers in (("model", range(len(copied))), ("none", range(0)))
         }
     layers = [layer + 1 for layer in edit.plan.layers]

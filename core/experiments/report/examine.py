@@ -35,6 +35,7 @@ from ..networks.training import fitting_walks, scoring_walks
 TESTS = ("readable", "used", "coherent")
 SMALLEST_BUDGET = 200
 EDIT_CASES, READS_PER_CASE = 400, 16  # with its controls, and its share of the tuning
+CASES_OF_PARTS = 2400  # their effects are smaller: with 800, Othello's verdict depends on the seed
 READS_PER_SUFFIX = 1200  # for some fifty pairs of each kind
 
 
@@ -135,7 +136,7 @@ def examine(
         return readable(known, unseen, fit_readers(known, unseen, seed, report), seed)
 
     def edit(report: ProgressCallback) -> Finding:
-        most = EDIT_CASES * min(fitting.labels.shape[1], 2)  # parts have smaller effects
+        most = EDIT_CASES if fitting.labels.shape[1] == 1 else CASES_OF_PARTS
         share = 0.5 if "coherent" in to_run else 1
         if (cases := int(min(most, share * metered.left / READS_PER_CASE))) < FEWEST_CASES:
             raise SpentError
