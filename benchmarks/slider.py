@@ -1,11 +1,12 @@
 """How closely a picture follows its slider, in Chromium, for a lone visitor.
 
 Held: the handle crosses the track and comes back, twice, and frames with a new picture are counted.
-Released: from letting go, 0.1 s after the handle reached its stop, to the final chart.
-Key: from an arrow key to the chart, half a second after the slider took the focus, as with a hand.
-Cold key: the same with no pause, which gives the server no head start. It has no aim.
-The last three are set beside a page with one slider and no computation. Every round on Rollouts has
-a seed, and every release and key a setting, that the server has not seen.
+Released: from letting go, 0.1 s after the handle reached its stop, to the chart.
+Key: from an arrow key to the chart, which gives the server no head start.
+Tabbed key: the same, half a second after the slider took the focus, as with a hand.
+Each is timed to the first new chart, which may be of one seed, and to the whole one, and is set
+beside a page with one slider and no computation. Every round on Rollouts has a seed, and every
+release and key a setting, that the server has not seen.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.harness import ROOT, chromium, fresh_server, serve, settle
+from pages.ui.frames_ahead import ROUGH
 
 LEAST_REDRAWS, LEAST_ON_ROLLOUTS, MOST_RATIO = 10, 15, 1.5
 DRAG_SECONDS = 3
@@ -47,14 +49,18 @@ SWEEP = f"""([box, seconds]) => new Promise((resolve) => {{
     requestAnimationFrame(move);
   }})();
 }})"""
-# Resolves with the milliseconds from an event to the first frame after it with a changed chart.
-WATCH = """(type) => {
+# Resolves with the milliseconds from an event to a changed chart, and to one of all its seeds.
+WATCH = """([type, rough]) => {
   const picture = () => [...document.querySelectorAll(".js-line")].map((p) => p.outerHTML).join();
-  const before = picture();
-  window.measured = new Promise((resolve) => addEventListener(type, ({ timeStamp }) => {
-    const check = () => picture() && picture() !== before
-      ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check);
-    check();
+  const before = picture(), said = () => document.querySelector(".wm-say")?.textContent ?? "";
+  window.measured = new Promise((resolve, reject) => addEventListener(type, ({ timeStamp }) => {
+    let first;
+    (function check() {
+      const changed = picture() && picture() !== before, now = performance.now() - timeStamp;
+      if (now > 30000) return reject(new Error(`No whole chart came. The page says: ${said()}`));
+      if (changed) first ??= now;
+      changed && !said().startsWith(rough) ? resolve([first, now]) : requestAnimationFrame(check);
+    })();
   }, { once: true, capture: true }));
 }"""
 TRACK = """(input) => ({
@@ -81,27 +87,27 @@ def drag(page: Any, label: str, seconds: float = DRAG_SECONDS) -> float:
     return rate
 
 
-def release(page: Any, label: str, step: int) -> float:
+def release(page: Any, label: str, step: int) -> list[float]:
     box = slider(page, label).evaluate(TRACK)
     pitch, middle = box["width"] / box["stops"], box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + pitch * box["stop"], middle)
     page.mouse.down()
-    page.evaluate(WATCH, "pointerup")
+    page.evaluate(WATCH, ["pointerup", ROUGH])
     page.mouse.move(box["x"] + pitch * (box["stop"] + step), middle)
     time.sleep(0.1)
     page.mouse.up()
     return _measured(page)
 
 
-def press(page: Any, label: str, step: int, pause: float = 0.5) -> float:
+def press(page: Any, label: str, step: int, pause: float = 0) -> list[float]:
     slider(page, label).focus()
     time.sleep(pause)
-    page.evaluate(WATCH, "keydown")
+    page.evaluate(WATCH, ["keydown", ROUGH])
     page.keyboard.press("ArrowRight" if step > 0 else "ArrowLeft")
     return _measured(page)
 
 
-def _measured(page: Any) -> float:
+def _measured(page: Any) -> list[float]:
     milliseconds = page.evaluate("window.measured")
     page.wait_for_timeout(600)
     return milliseconds
@@ -112,14 +118,11 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
     rates: dict[str, list[float]] = defaultdict(list)
-    times: dict[tuple[str, str], list[float]] = defaultdict(list)
+    times: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
     moves = [("Dimensions D", 1)] * 2  # up to 1,024, where the others are moved, and then to 2,048
     moves += [("Sharpness β", 1), ("Wandering budget", -1)] * 2 + moves[:1]
-    gestures: dict[str, Any] = {
-        "Released": release,
-        "Key": press,
-        "Cold key": partial(press, pause=0),
-    }
+    gestures: dict[str, Any] = {"Released": release, "Key": press}
+    gestures["Tabbed key"] = partial(press, pause=0.5)
     with (
         fresh_server() as app,
         serve(ROOT / "benchmarks/bare_page.py") as bare,
@@ -146,14 +149,13 @@ def main() -> None:
     for label, samples in rates.items():
         least = LEAST_ON_ROLLOUTS if HELD[label].startswith("rollouts") else LEAST_REDRAWS
         met.append(median(samples) >= least)
-        print(f"{'Held':9}{label:17} {median(samples):5.1f} a second", "" if met[-1] else "MISSED")
-    for (name, label), samples in times.items():
-        ratio = median(samples) / median(times[name, "Bare page"])
-        met.append(ratio <= MOST_RATIO or name == "Cold key")
-        print(
-            f"{name:9}{label:17} {median(samples):5.0f} ms {ratio:.2f}x",
-            "" if met[-1] else "MISSED",
-        )
+        print(f"{'Held':11}{label:17} {median(samples):5.1f} a second", "" if met[-1] else "MISSED")
+    for (name, label), pairs in times.items():
+        first, whole = map(median, zip(*pairs, strict=True))
+        ratio = first / median(each[0] for each in times[name, "Bare page"])
+        met.append(ratio <= MOST_RATIO)
+        told = f"{first:5.0f} ms {ratio:.2f}x, whole after {whole:.0f} ms"
+        print(f"{name:11}{label:17} {told}", "" if met[-1] else "MISSED")
     if not all(met):
         sys.exit("An aim was missed.")
 

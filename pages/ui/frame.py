@@ -20,7 +20,7 @@ from .lesson import Lesson
 from .navigation import APP_NAME, TITLES, ensure_navigation, page, show_ways_on
 from .share import share_button
 from .stage import guarded, put, redraw_when_complete
-from .state.address import read_address, write_address
+from .state.address import read_address, shared_parameters, write_address
 from .state.backup import keep_backup, offer_last_drawing
 from .state.session import current_session
 from .strip import show_strip
@@ -93,6 +93,7 @@ def _stage(ctx: PageContext, main: tuple[str, ...]) -> None:
             control_row(ctx, main, "controls")
         with guarded(ctx, "view"):
             put(ctx, [ctx.view.draw])
+    ctx.session.notes["drawn"] = shared_parameters(ctx)
     redraw_when_complete(ctx)
 
 

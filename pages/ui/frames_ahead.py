@@ -35,6 +35,9 @@ def offer_frames(ctx: PageContext) -> None:
     def relay() -> None:
         wanted, answer = (st.session_state.get("wm-ahead") or {}).get("wanted"), None
         if wanted:
+            # A change in the same instant shares the message, which runs this fragment alone.
+            if ctx.session.notes.get("drawn") != shared_parameters(ctx):
+                st.rerun()
             write_address(ctx)  # by which the browser knows that a frame still applies
             name = sliders.get(wanted["slider"])
             frames = _frames(ctx, name, wanted["stops"], wanted["rough"]) if name else []

@@ -29,6 +29,17 @@ def test_one_press_of_back_leaves_the_app(visit):
     expect(page).to_have_url("about:blank")
 
 
+def test_a_change_is_drawn_though_frames_are_asked_for_in_the_same_instant(visit):
+    page = visit("rollouts")
+    slider(page, "Dimensions D").evaluate("""(range) => {
+      const asked = { slider: range.parentElement.input.key, stops: [], rough: true };
+      document.querySelector(".stApp").askForFrames(asked);
+      range.value = 0;
+      range.dispatchEvent(new Event("change"));
+    }""")
+    expect(page.locator(".wm-note").first).to_contain_text("D = 8,")
+
+
 def test_play_step_and_scrub_need_no_server(visit):
     page = visit("rollouts")
     page.evaluate("() => { WebSocket.prototype.send = () => {}; }")  # the server hears nothing

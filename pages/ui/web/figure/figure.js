@@ -48,7 +48,10 @@ class Figure extends HTMLElement {
   update() {
     if (!this.input) return;
     const { figure, acknowledged = {} } = this.input;
-    if (figure !== this.own && !this.held) this.frame = null;
+    if (figure !== this.own && !this.held && this.frame) {
+      this.frame = null;
+      dispatchEvent(new Event("wm-redrawn"));
+    }
     this.own = figure;
     const text = this.frame ?? figure, heard = JSON.stringify(acknowledged);
     if (text === this.text && heard === this.heard) return;

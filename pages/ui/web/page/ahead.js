@@ -29,12 +29,12 @@ function follow() {
   const { held, stop } = slider, away = (frame) => Math.abs(frame.stop - stop);
   const [nearest] = usable().filter((frame) => frame.figures).sort((a, b) => away(a) - away(b));
   clearTimeout(expiry);
-  if (!held && stop === slider.input.at) show(null, false);
-  else if (nearest && (held || !(away(nearest) || nearest.rough))) show(nearest, held);
-  else if (!held) {
-    for (const figure of document.querySelectorAll("wm-figure")) figure.held = false;
-    expiry = setTimeout(() => show(null, false), STAND_IN_MILLISECONDS);
-  }
+  if (!held && stop === slider.input.at) return show(null, false);
+  const own = nearest && !away(nearest);
+  if (own || (nearest && held)) show(nearest, held);
+  if (held || (own && !nearest.rough)) return;
+  for (const figure of document.querySelectorAll("wm-figure")) figure.held = false;
+  expiry = setTimeout(() => show(null, false), STAND_IN_MILLISECONDS);
 }
 
 // Drawing takes longer than a pointer's move, so the stops that pass meanwhile are skipped.
@@ -42,8 +42,9 @@ function followSoon() {
   redraw ??= setTimeout(() => ((redraw = null), follow()));
 }
 
-// A held slider wants every stop roughly: the nearest, then every other one, then those between. At
-// rest it wants its own in full, and under the keyboard its neighbors. One request is out at a time.
+// A held slider wants every stop roughly: the nearest by themselves, then every other one, then those
+// between. At rest it wants its own in full, and under the keyboard its neighbors. One request is
+// out at a time.
 function ask() {
   if (performance.now() - asked < 3000 && asked || !slider.isConnected) return;
   const { held, stop } = slider, known = usable(), all = [...slider.input.stops.keys()];
@@ -52,7 +53,8 @@ function ask() {
   const near = held ? (resting ? [stop] : []) : slider.contains(document.activeElement) ? [stop + 1, stop - 1] : [];
   const whole = near.filter((at) => at in all && lacks(at, false));
   const order = (at) => Math.abs(at - stop) + (Math.abs(at - stop) > 1 && at % 2 ? 1000 : 0);
-  const stops = whole.length ? whole : all.filter((at) => held && lacks(at, true)).sort((a, b) => order(a) - order(b));
+  const rough = all.filter((at) => held && lacks(at, true)).sort((a, b) => order(a) - order(b));
+  const stops = whole.length ? whole : known.length > 2 ? rough : rough.filter((at) => order(at) <= 1);
   if (!stops.length) return;
   asked = performance.now();
   document.querySelector(".stApp").askForFrames?.({ slider: slider.input.key, stops, rough: !whole.length });
@@ -68,10 +70,13 @@ addEventListener("wm-slide", ({ target }) => {
   followSoon();
 });
 
+// Streamlit leaves an unchanged sentence alone, so a frame's sentence would outlast its figure.
+addEventListener("wm-redrawn", () => slider && !slider.held && slider.stop === slider.input.at && followSoon());
+
 addEventListener("wm-frames", ({ detail }) => {
   asked = 0;
   if (detail.slider !== slider?.input.key || !detail.frames.length) return; // a busy server sends none
   for (const frame of detail.frames) frames[frame.stop] = frame;
-  if (slider.held) followSoon();
+  followSoon();
   if (usable().length) ask();
 });
