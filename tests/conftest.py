@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the other core runs tests too
 os.environ.setdefault("WMLAB_PREPARE", "0")
 os.environ["WMLAB_KEY_PASSWORD"] = "for the tests"
 # The tests and their servers have a cache folder of their own, apart from downloaded models.

@@ -48,16 +48,33 @@ def test_stubs_fail_their_checks_and_solutions_pass(path, monkeypatch):
     assert checks >= 3
 
 
-@pytest.mark.slow
-def test_the_worked_notebook_runs_and_tells_its_two_models_apart(monkeypatch, need):
+@pytest.fixture
+def worked(monkeypatch, need):
+    """Runs the worked notebook with some of its text replaced, and gives its table."""
     need(find_spec("torch"), "this test needs PyTorch")
     monkeypatch.setitem(sys.modules, "wmlab", SimpleNamespace(core=core))
-    scope = {}
-    for cell in json.loads(WORKED.read_text("utf-8"))["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), scope)
-    table = scope["compared"].table()
-    assert table["model"] == ["GRU", "Transformer"] and table["coherent"] == ["yes", "no"]
+    cells = json.loads(WORKED.read_text("utf-8"))["cells"]
+
+    def run(*changes):
+        code, scope = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code"), {}
+        for old, new in changes:
+            assert old in code
+            code = code.replace(old, new)
+        exec(code, scope)
+        return scope["compared"].table()
+
+    return run
+
+
+@pytest.mark.slow
+def test_the_worked_notebook_runs(worked):
+    table = worked(("steps=2000", "steps=20"), ("=before)", "=before, budget=3000)"))
+    assert table["model"] == ["GRU", "Transformer"] and table["coherent"] == ["no", "no"]
+
+
+@pytest.mark.science
+def test_the_worked_notebook_tells_its_two_models_apart(worked):
+    assert worked()["coherent"] == ["yes", "no"]
 
 
 def test_there_are_three_and_every_mistake_is_tried():

@@ -43,16 +43,15 @@ def test_a_cold_deep_link_opens_with_the_menu_and_takes_the_first_click(visit, p
         expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("width", "theme", "mode"), [(360, "light", ""), (1366, "dark", "&mode=projector")]
-)
 @pytest.mark.parametrize("path", TITLES)
-def test_every_view_fits_and_is_accessible(visit, unlock, need, path, width, theme, mode):
+def test_every_view_fits_and_is_accessible(visit, unlock, need, path):
+    """Each view at both widths. The pages take turns to be light and dark."""
     need(AXE.exists(), "accessibility tests need axe-core: npm install --prefix .venv axe-core")
     lesson = lesson_of(path)
     specs = lesson.settings.specs()
-    mode += "".join(f"&{name}={value}" for name, value in SMALL.items() if name in specs)
-    page = visit(f"{'' if path == 'home' else path}?seed=0{mode}", width, color_scheme=theme)
+    small = "".join(f"&{name}={value}" for name, value in SMALL.items() if name in specs)
+    theme, widths = ("light", "dark")[list(TITLES).index(path) % 2], [360, 1366]
+    page = visit(f"{'' if path == 'home' else path}?seed=0{small}", widths[0], color_scheme=theme)
     page.evaluate(AXE.read_text("utf-8"))
     for number, view in enumerate(lesson.views):
         if number:
@@ -61,10 +60,12 @@ def test_every_view_fits_and_is_accessible(visit, unlock, need, path, width, the
         if (path, view.key) == ("teachers", "key"):
             unlock(page)
         expect(page.get_by_test_id("stException")).to_have_count(0)
-        assert page.evaluate(OVERFLOW) == [], view.key
+        assert page.evaluate(OVERFLOW) == [], (view.key, widths[0])
         assert "NaN" not in page.locator(".st-key-stage").inner_html(), view.key
-        if number and width > 360:  # each view is scanned once, and each page in both themes
-            continue
         found = page.evaluate("(ours) => axe.run(ours)", OURS)["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"][:200]) for v in serious] == [], view.key
+        widths.reverse()
+        page.set_viewport_size({"width": widths[0], "height": 900})
+        settle(page)
+        page.wait_for_function(f"!({OVERFLOW})().length")

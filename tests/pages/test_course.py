@@ -155,7 +155,7 @@ WHERE = {  # the one place at which a student finds each answer
 }
 
 
-@pytest.mark.slow
+@pytest.mark.science
 @pytest.mark.parametrize("number", range(len(HOMEWORK)), ids=list(WHERE))
 def test_the_right_answer_is_what_the_students_page_shows_in_its_place(open_page, number):
     page = follow(open_page, open_page("teachers", view="homework", seed=4321), number)
