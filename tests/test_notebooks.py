@@ -68,7 +68,7 @@ def worked(monkeypatch, need):
 
 @pytest.mark.slow
 def test_the_worked_notebook_runs(worked):
-    table = worked(("steps=2000", "steps=20"), ("=before)", "=before, budget=3000)"))
+    table = worked(("steps=2000", "steps=20"), ("=before)", "=before, tests=['coherent'])"))
     assert table["model"] == ["GRU", "Transformer"] and table["coherent"] == ["no", "no"]
 
 

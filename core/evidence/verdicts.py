@@ -200,6 +200,8 @@ def used_verdict(
             "be held in a nonlinear form that a shift cannot move.",
         )
     if leaves(later or now, TRACE) == "yes":
+        if "ceiling" in now and at_most(now["model"], now["ceiling"].times(2 - NEAR)) != "no":
+            return finding("unclear", "It is as far off when it really is in a state.")
         return finding("unclear", "The edit goes only part of the way.")
     if leaves(now, TRACE) == "yes":
         return finding("no", "It goes only part of the way, and later moves show no trace of it.")

@@ -217,6 +217,8 @@ def test_a_slider_that_starts_at_one_lands_where_it_is_let_go_and_is_one_step_to
 
 def test_a_swipe_scrolls_a_phone_and_a_tap_reads_a_value(visit):
     page = visit(LINK, **PHONE)
+    # The headless shell keeps a mouse in the corner, which would pull the reading away.
+    page.evaluate('addEventListener("mouseout", (e) => e.x || e.y || e.stopPropagation(), true)')
     page.touchscreen.tap(*within(page.locator(".nsewdrag"), 0.98))
     expect(page.locator(".hoverlayer")).to_contain_text("Steps ahead: 32")
     for place in (page.locator(".nsewdrag"), track(page, "beta")):

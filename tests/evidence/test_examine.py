@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -144,6 +145,14 @@ def test_one_wrong_edge_hardly_shows_in_the_top_move_and_fails_coherence():
     wrong[at, HANOI.policy[at].nonzero()[0][-1]] = at
     found = examine(Automaton(HANOI, successor=wrong), HANOI).coherent
     assert found.verdict == "no" and found.scores["top_legal"]["model"].mean > 0.8
+
+
+def test_an_edit_that_is_as_good_as_the_model_is_not_said_to_fall_short():
+    exact = KNOWN["Exact automaton"][0]
+    favorites = exact.chances * np.geomspace(1, 1e-3, len(HANOI.tokens))
+    model = replace(exact, chances=favorites / favorites.sum(axis=1, keepdims=True))
+    found = core.examine(model, HANOI, walks=250, tests=["used"]).used
+    assert found.verdict == "unclear" and "when it really is in a state" in found.reason
 
 
 def test_a_perfect_probe_beside_perfect_counts_is_unclear():
