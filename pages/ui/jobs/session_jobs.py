@@ -13,7 +13,7 @@ from .pool import BACKGROUND, Job, Pool, Watcher
 from .profile import PROFILE
 
 PATIENCE_SECONDS = 0.7  # how long a page waits for a slow job before it shows progress
-TURN_SECONDS = 2  # each job of one wait queues this much further back, so that others get between
+TURN_SECONDS = 2  # from the third on, each job of one wait queues this much further back
 
 RESULTS = Cache(PROFILE.result_bytes)
 POOL = Pool(PROFILE.background_workers, RESULTS, PROFILE.stage_bytes // PROFILE.quick_workers)
@@ -43,7 +43,7 @@ class SessionJobs:
     stayed: bool = False  # this run is that second drawing
     busy: bool = False  # some part of the page is waiting for a job
     number: int = field(default_factory=_arrivals.__next__)  # picks the visitor's quick worker
-    turn: float | None = None  # in the slow queue, for as long as the visitor waits without a break
+    turns: list[float] = field(default_factory=list)  # in the slow queue, since the wait began
     starts_slow_work: bool = True
 
     def for_frames(self) -> "SessionJobs":
@@ -77,7 +77,9 @@ class SessionJobs:
             else:
                 job.queue = worker if isinstance(worker, str) else BACKGROUND
                 # A probe takes the turn of the training before it, and does not queue again.
-                job.turn = self.turn = job.turn if self.turn is None else self.turn + TURN_SECONDS
+                if self.turns:
+                    job.turn = self.turns[0] + TURN_SECONDS * (len(self.turns) - 1)
+                self.turns.append(job.turn)
             job = self.watched[key] = POOL.submit(job, self.watcher)
         return job
 
@@ -107,7 +109,7 @@ class SessionJobs:
         for key in set(self.watched) - self.asked - set(self.kept.values()):
             self._forget(key)
         if not self.busy or self.stopped:
-            self.turn = None
+            self.turns = []
 
     def stop(self, jobs: Sequence[Job]) -> None:
         for job in jobs:

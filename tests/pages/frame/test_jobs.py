@@ -151,12 +151,11 @@ def ask(visitor, name, quick=False):
 def test_a_follow_up_keeps_its_visitors_turn_but_a_heap_of_work_does_not(held_pool):
     early, late = SessionJobs(), SessionJobs()
     training = ask(early, "training")
-    late.turn = training.turn + session_jobs.TURN_SECONDS / 2  # so it asks between their turns
     other, probes, heap = ask(late, "other"), ask(early, "probes"), ask(early, "heap")
     assert [held_pool.place(each) for each in (training, probes, other, heap)] == [1, 2, 3, 4]
     early.begin_run()
     early.release_unasked()
-    assert early.turn is None and held_pool.place(other) == 1
+    assert not early.turns and held_pool.place(other) == 1
 
 
 def test_a_newer_slider_move_drops_the_one_that_has_not_begun(held_pool):
