@@ -26,7 +26,7 @@ def prepare() -> None:
     """One lesson at a time, which leaves a worker free for the first visitor."""
     slow = {}
     for path in TITLES:
-        jobs = SessionJobs(number=0, turn=math.inf)  # last in the queue
+        jobs = SessionJobs(number=0, turns=[math.inf])  # last in the queue
         try:
             with suppress(InputError):  # the page will say so itself
                 finished(screen, PageContext(lesson_at(path), Session(jobs=jobs)))
