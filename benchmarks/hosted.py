@@ -12,6 +12,7 @@ from pages.ui.navigation import TITLES
 
 LIMIT = 690
 LARGE = encode_world(Grid(("." * 32,) * 32))
+PLAIN = encode_world(Grid(("." * 16,) * 16))
 COLORED = encode_world(Grid(tuple(("abcab.ca" * 3)[row % 7 :][:16] for row in range(16))))
 HEAVY = [
     ("rollouts", f"world={LARGE}&dim=2048&rollouts=2000&repeats=2"),
@@ -21,7 +22,11 @@ HEAVY = [
     ("chance", f"world={LARGE}&dim=1024"),
     *(("probe", f"world={COLORED}&hidden=192&steps=100&probe=mlp&seed={n}") for n in range(2)),
     *(("edit", f"world={COLORED}&hidden=192&steps=100&seed={n}") for n in range(2)),
-    ("edit", f"world={COLORED}&model=transformer&hidden=192&steps=20"),
+    *(
+        (page, f"world={COLORED}&model=transformer&hidden=128&steps=20")
+        for page in ("edit", "probe", "report")
+    ),
+    *((page, f"world={PLAIN}&hidden=192&steps=20") for page in ("probe", "report")),
     *(("coherence", f"view=detours&world={COLORED}&steps=100&seed={n}") for n in range(2)),
     *(("othello", f"view=scores&games=2000&seed={n}") for n in range(2)),
 ]

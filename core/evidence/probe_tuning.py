@@ -55,9 +55,8 @@ def tuned_reader(
     tried = []
     for chosen in candidates:
         view = units_of(layers, labels, n_labels, among=chosen)
-        features = view(layers)
-        moments = Moments(features[tried_on], labels[tried_on], n_labels)
-        unseen = features[scored_on] - moments.mean
+        moments = Moments(view(layers)[tried_on], labels[tried_on], n_labels)
+        unseen = view(layers)[scored_on] - moments.mean
         for penalty in PENALTIES:
             weights, bias = moments.discriminant(penalty)
             bias = np.where(moments.shares > 0, bias.reshape(n_labels, -1), NEVER)
@@ -80,9 +79,12 @@ def units_of(
     among = range(len(layers)) if among is None else among
     share = max(most // len(among), 1)
     kept = [_telling(layers[layer], labels, n_labels, share) for layer in among]
-    return lambda given: np.hstack(
-        [given[n][:, units] for n, units in zip(among, kept, strict=True)]
-    )
+
+    def view(given: Floats) -> Floats:
+        parts = [given[n][:, units] for n, units in zip(among, kept, strict=True)]
+        return np.hstack(parts) if len(parts) > 1 else parts[0]  # which needs no copy
+
+    return view
 
 
 def _telling(layer: Floats, labels: Ints, n_labels: int, count: int) -> Ints | slice:

@@ -63,7 +63,9 @@ def fit_probe(
     root = np.linalg.cholesky(moments.penalized(penalty))
     whitening = np.linalg.inv(root).T
     whitening[np.ptp(features, axis=0) == 0] = 0  # a constant says nothing, whatever it is later
-    x = (features - moments.mean).astype(np.float32) @ whitening.astype(np.float32)
+    x: Floats = np.empty(features.shape, np.float32)
+    for some in chunks(len(features), 2000):
+        x[some] = (features[some] - moments.mean).astype("f4") @ whitening.astype("f4")
 
     if units:
         first = rng.standard_normal((x.shape[1], units)) / np.sqrt(x.shape[1])
@@ -137,7 +139,10 @@ def fit_ridge(features: Floats, targets: Floats, alpha: float) -> tuple[Floats, 
     Its weights (F, K) and bias (K,) minimize ‖features·W + b − targets‖² + α‖W‖².
     """
     mean = features.mean(axis=0, dtype=float)
-    centered = features - mean
-    gram = centered.T @ centered + alpha * np.eye(len(mean))
-    weights = np.linalg.solve(gram, centered.T @ targets)
+    gram, products = alpha * np.eye(len(mean)), np.zeros((len(mean), *targets.shape[1:]))
+    for rows in chunks(len(features), 2000):  # in double precision, which is large all at once
+        centered = features[rows] - mean
+        gram += centered.T @ centered
+        products += centered.T @ targets[rows]
+    weights = np.linalg.solve(gram, products)
     return weights, targets.mean(axis=0) - mean @ weights

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, stream
+from ..arrays import Floats, Ints, chunks, stream
 from ..runtime.progress import ProgressCallback, silent
 from ..tasks.task import Task
 from .estimates import Estimate, by_group
@@ -79,9 +79,13 @@ def readable(
 
     scores, measure = {"accuracy": right}, "belief_r2" if scoring.by_belief else "accuracy"
     if scoring.beliefs is not None and fitting.beliefs is not None:
-        beliefs = {name: read_beliefs(name, fitting, scoring, known) for name in fitting.features}
-        beliefs |= {"majority": fitting.beliefs.mean(axis=0), "ceiling": scoring.beliefs}
-        scores["belief_r2"] = {name: r_squared(read, scoring) for name, read in beliefs.items()}
+        scores["belief_r2"] = {
+            name: r_squared(read_beliefs(name, fitting, scoring, known), scoring)
+            for name in fitting.features
+        }
+        for name, read in ("majority", fitting.beliefs.mean(axis=0)), ("ceiling", scoring.beliefs):
+            scores["belief_r2"][name] = r_squared(read, scoring)
+
     layers = [layer + 1 for layer in readers["model"].layers]
     choices = {"layer": layers[-1], "layers": layers, "penalty": readers["model"].penalty}
     found = readable_verdict(scores, measure, choices)
@@ -105,11 +109,21 @@ def read_beliefs(name: str, fitting: Examples, scoring: Examples, labels: Ints) 
     view = units_of(fitting.features[name], labels, labels.max() + 1)
     known = view(fitting.features[name])
     spread = known.std(axis=0) + 1e-6 * known.std() + 1e-12
-    weights, bias = fit_ridge(known / spread, fitting.beliefs, alpha=1e-5 * len(known))
-    return (view(scoring.features[name]) / spread) @ weights + bias
+    known = known / spread
+    weights, bias = fit_ridge(known, fitting.beliefs, alpha=1e-5 * len(known))
+    read = np.empty_like(scoring.beliefs)
+    for rows in chunks(len(read), 2000):
+        read[rows] = view(scoring.features[name][:, rows]) / spread @ weights + bias
+    return read
 
 
 def r_squared(read: Floats, scoring: Examples) -> Estimate:
     """The share of the beliefs' variance that was `read`: 1 if exact, and 0 for their mean."""
-    variance = max(scoring.beliefs.var(axis=0, dtype=float).sum(), 1e-12)
-    return by_group(1 - np.square(read - scoring.beliefs).sum(axis=1) / variance, scoring.walk)
+
+    def squared_errors(guess: Floats) -> Floats:
+        errors = guess - scoring.beliefs
+        return np.einsum("ns,ns->n", errors, errors).astype(float)
+
+    mean = scoring.beliefs.mean(axis=0, dtype=float).astype(np.float32)
+    variance = max(squared_errors(mean).mean(), 1e-12)
+    return by_group(1 - squared_errors(read) / variance, scoring.walk)

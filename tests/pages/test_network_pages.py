@@ -6,6 +6,7 @@ from core.experiments.networks.settings import EditSettings
 from core.io.links import encode_world
 from core.worlds.grid import LEFT, UP, Grid
 from pages.ui import stage
+from pages.ui.jobs.profile import PROFILES
 from pages.ui.lessons.networks import network
 
 TINY = {"hidden": 4, "steps": 10}
@@ -145,3 +146,9 @@ def test_an_experiment_of_its_own_leaves_the_visitors_world_and_network_alone(op
     assert page.run().address["world"] == "walled-5x5" and "model" not in page.address
     page.app.segmented_control("view-coherence").set_value("pair")
     assert (page.run().ctx.source, page.ctx.settings) == before
+
+
+def test_a_small_host_refuses_a_network_that_it_has_no_room_to_probe(open_page, monkeypatch):
+    monkeypatch.setattr("pages.ui.lessons.networks.PROFILE", PROFILES["hosted"])
+    page = open_page("probe", model="transformer", hidden=192)
+    assert "at most 128 hidden units" in page.messages and not page.figures

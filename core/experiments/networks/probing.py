@@ -1,11 +1,12 @@
 """Is the cell readable? A probe on the network, beside the same probe on things that are not it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, stream
+from ...arrays import Floats, chunks, stream
 from ...evidence.estimates import Estimate, by_group
 from ...evidence.observed import Observed, observe
 from ...evidence.probe_tuning import Reader, numbered_labels
@@ -98,8 +99,8 @@ def probe_table(
 ) -> ProbeResult:
     """The same probe on each of FEATURES, and on each layer."""
     task, seed = trained.task, trained.settings.seed
-    seen, before = observed(trained, trained.network), observed(trained, trained.checkpoints[0])
-    fitting, scoring = map(examples, (task, task), seen, before)
+    seen = observed(trained, trained.network)
+    fitting, scoring = map(examples, (task, task), seen, observed(trained, trained.checkpoints[0]))
     readers = fit_readers(fitting, scoring, seed, stage(report, 0, 2))
 
     def by_layer(name: str) -> tuple[ProbeScore, ...]:
@@ -113,14 +114,15 @@ def probe_table(
     layers, untrained, at = by_layer("model"), by_layer("untrained"), trained.layer(settings.layer)
     shuffled = stream(seed, "shuffled labels").permutation(seen[0].layers[at])
     shares = np.bincount(seen[0].states, minlength=task.n_states) / len(seen[0].states)
+    certain = np.eye(task.n_states)
     readings = {
         "trained": layers[at],
         "counts": by_layer("counts")[0],
         "untrained": untrained[at],
         "last3": by_layer("last3")[0],
         "shuffled": score_probe(*seen, shuffled, seen[1].layers[at], settings, seed),
-        "majority": _score(seen[1], np.broadcast_to(shares, seen[1].beliefs.shape)),
-        "ceiling": _score(seen[1], np.eye(task.n_states, dtype="f4")[seen[1].beliefs.argmax(1)]),
+        "majority": _score(seen[1], lambda rows: shares),
+        "ceiling": _score(seen[1], lambda rows: certain[seen[1].beliefs[rows].argmax(axis=1)]),
     }
     return ProbeResult(
         trained, readings, layers, untrained, readable(fitting, scoring, readers, seed)
@@ -160,14 +162,20 @@ def score_probe(
     spread = np.eye(scoring.beliefs.shape[1], dtype="f4")[kinds]
     bias = np.where(spread.any(axis=0), probe.bias[:, 0] @ spread, NEVER)
     probe = Probe(probe.weights @ spread, bias, probe.hidden)
-    return _score(scoring, probe.probabilities(unseen), probe)
+    return _score(scoring, lambda rows: probe.probabilities(unseen[rows]), probe)
 
 
-def _score(scoring: Observed, beliefs: Floats, probe: Probe | None = None) -> ProbeScore:
-    hits, reads = beliefs.argmax(axis=1) == scoring.states, np.bincount(scoring.read)
+def _score(
+    scoring: Observed, believed: Callable[[slice], Floats], probe: Probe | None = None
+) -> ProbeScore:
+    """`believed` gives the beliefs (rows, S) of some rows, since all of them at once are large."""
+    hits, gaps = np.empty((2, len(scoring.read)))
+    for rows in chunks(len(hits), 2000):
+        beliefs = believed(rows)
+        hits[rows] = beliefs.argmax(axis=-1) == scoring.states[rows]
+        gaps[rows] = total_variation(beliefs, scoring.beliefs[rows])
     by_move, distance = (
-        np.bincount(scoring.read, each) / reads
-        for each in (hits, total_variation(beliefs, scoring.beliefs))
+        np.bincount(scoring.read, each) / np.bincount(scoring.read) for each in (hits, gaps)
     )
     return ProbeScore(by_group(hits, scoring.walk), by_move, distance, probe)
 

@@ -41,6 +41,7 @@ class Transformer(Network):
 
     heads: int
     orthogonalized = MATRICES
+    at_once = 50  # sequences, since its attention and its MLPs take far more room than it shows
     attend = staticmethod(attend)  # fast_transformer.py puts a quicker one here
 
     @property

@@ -18,13 +18,14 @@ class Profile:
     stage_bytes: int  # of all quick workers together; a class of sixty keeps about 90 MB in use
     upload_bytes: int
     codebook: int  # states × D
+    units: int  # of a network that is trained, over all its layers
     frugal: bool = False  # gives freed memory back at once, and keeps pandas out of workers
     public: bool = False  # serves other machines with no address given, and makes up no password
 
 
 PROFILES = {
-    "local": Profile(_WORKERS, _QUICK_WORKERS, 120, 96 * MB, 192 * MB, 50 * MB, 2**23),
-    "hosted": Profile(1, 1, 40, 24 * MB, 8 * MB, 2 * MB, 2**21, frugal=True, public=True),
+    "local": Profile(_WORKERS, _QUICK_WORKERS, 120, 96 * MB, 192 * MB, 50 * MB, 2**23, 384),
+    "hosted": Profile(1, 1, 40, 24 * MB, 8 * MB, 2 * MB, 2**21, 256, frugal=True, public=True),
 }
 _name = os.environ.get("WMLAB_PROFILE", "local").strip().lower()
 if _name not in PROFILES:

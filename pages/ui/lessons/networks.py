@@ -30,6 +30,7 @@ from core.worlds.world import World
 from .. import figures as fig
 from ..blocks import Blocks, Box, Text, figure
 from ..context import PageContext
+from ..jobs.profile import PROFILE
 from ..jobs.session_jobs import RESULTS
 from ..lesson import Lesson
 from ..stage import Refusal
@@ -53,6 +54,8 @@ def trained(
     beside: Callable[[LossCurve], Blocks] = lambda _: (),
 ) -> TrainingRun:
     """The network for these settings. Until it is ready, the view shows its loss falling."""
+    if (settings.hidden or 0) > (most := PROFILE.units // KINDS[settings.model].layers):
+        raise InputError(f"This server has room for at most {most} hidden units in that network.")
     resolved = RESULTS(_settings_or_refusal, world, settings)
     if isinstance(resolved, str):
         raise Refusal(resolved, _offer(ctx, RESULTS(remedy_for_refusal, world)))
