@@ -133,6 +133,7 @@ def named(matrix):
 MATRICES = {
     "numbered": lambda m: pd.DataFrame(m).to_csv(),
     "bare": lambda m: pd.DataFrame(m).to_csv(header=False, index=False),
+    "spaces": lambda m: pd.DataFrame(m).to_csv(sep=" ", header=False, index=False),
     "named": lambda m: named(m).to_csv(index_label="from/to"),
     "names above": lambda m: named(m).to_csv(index=False),
     "rows in another order": lambda m: named(m)[::-1].to_csv(),
@@ -159,6 +160,13 @@ def test_every_form_of_a_markov_chain_gives_its_matrix(form, size):
 def test_named_columns_win_over_guessed_ones(others):
     world = read(f"state,action,next_state,{others}\nhere,go,there,1,2,3,4")
     assert chances(world) == {("here", "go", "there"): 1}
+
+
+def test_a_table_may_write_its_rows_names_in_another_case():
+    notes = []
+    table = b"state,coin,push\nLOCKED,open,locked\nOPEN,open,locked\n"
+    world = read_world(table, note=notes.append)
+    assert world.successor.shape == (2, 2) and not any("has no row" in note for note in notes)
 
 
 def test_a_log_is_not_taken_for_a_table_of_states():

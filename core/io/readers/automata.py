@@ -60,7 +60,8 @@ def from_rows_of_states(parsed: ParsedFile, table: Table, choices: Choices) -> T
         for outcome in _outcomes(cell, named)
     ]
     lands = pd.Series([edge[3] for edge in edges], [edge[2] for edge in edges], object)
-    fits = lands.isin(named).groupby(level=0).mean().min() >= 0.5  # in each action's column
+    has_row = lands.map(str.casefold).isin({name.casefold() for name in named})
+    fits = has_row.groupby(level=0).mean().min() >= 0.5  # in each action's column
     # Among numbers, a log fits too if its first column only counts the rows.
     words = not all(map(str.isdigit, states))
     counts = not words and (names_a_log(header) or 2 * lands.nunique() < len(states))
@@ -72,7 +73,7 @@ def from_rows_of_states(parsed: ParsedFile, table: Table, choices: Choices) -> T
         return None
     parsed.format = "table of actions"
     parsed.notes += [f"The column {quoted(name)} is not read as an action." for name in unread]
-    if ends := sorted(set(lands) - named):
+    if ends := sorted(lands[~has_row]):
         parsed.notes.append(f"The state {quoted(ends[0])} has no row, so nothing leads on from it.")
     starts = [_MARKS.sub("", name, count=1) for name in marked if re.match("[-=* ]*[>→]", name)]
     return _table(parsed, edges, cells.index.name, starts[0] if len(starts) == 1 else table.start)

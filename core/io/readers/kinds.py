@@ -63,7 +63,8 @@ def kind_of(text: str, told: str | None) -> str | None:
         return "log" if named else _by_symbols(rows)
     words = any(re.search(r"\w", line) for _, line in body)
     drawn = sum(line.count(wall) for _, line in body for wall in WALLS + "+") >= len(body)
-    return "log" if words and not drawn and find_separator(body) else "map"
+    fewest = 2 if re.search(r"\b0\.[0-9]|e-0", top) else 3  # a Markov matrix may have two states
+    return "log" if words and not drawn and find_separator(body, fewest) else "map"
 
 
 def _cells(line: str) -> list[str]:
