@@ -3,8 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve, settle
+from benchmarks.slider import release
 from core.io.links import encode_world
 from core.worlds.grid import Grid
+from pages.ui.frames_ahead import ROUGH
 
 
 def slider(page, label):
@@ -38,6 +40,17 @@ def test_a_change_is_drawn_though_frames_are_asked_for_in_the_same_instant(visit
       range.dispatchEvent(new Event("change"));
     }""")
     expect(page.locator(".wm-note").first).to_contain_text("D = 8,")
+
+
+def test_a_slider_that_is_let_go_at_once_ends_on_the_picture_of_its_link(visit):
+    """Its sentence stays the same, so only the page's script can take a rough frame's away."""
+    page, lines = visit("rollouts?seed=77&beta=15"), "(plot) => plot.data.map((line) => line.y)"
+    release(page, "Sharpness β", 1)
+    expect(page.locator(".wm-say")).not_to_contain_text(ROUGH)
+    fresh = visit(page.url.rpartition("/")[2])
+    assert "beta=20" in fresh.url
+    shown, wanted = (each.locator(".wm-plot").evaluate(lines) for each in (page, fresh))
+    assert shown == wanted
 
 
 def test_play_step_and_scrub_need_no_server(visit):
