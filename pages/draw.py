@@ -9,10 +9,10 @@ from pages.ui.lessons.rollouts.views import result
 MENU = {"title": "Draw a world", "place": 2, "section": "The memory"}
 LESSON = Lesson(
     path="draw",
-    question="What world should it learn?",
+    question="Can a memory learn the world that you draw?",
     intro="Pick a brush and drag. After each stroke, a wanderer explores your world and stores its "
-    "steps in a memory, which then predicts where a string of moves will lead. The following pages "
-    "can all use this world.",
+    "steps in a memory, which then predicts where a string of moves will lead. That is called a "
+    "rollout. The following pages can all use this world.",
     settings=RolloutSettings,
     worlds=None,
     more=("budget", "dim", "beta", "horizon", "rollouts", "repeats", "seed", "roles", "writes"),

@@ -10,8 +10,8 @@ LESSON = Lesson(
     path="language",
     question="Does a language model have a world model?",
     intro="A language model does one thing: given some text, it predicts the next token, which is "
-    "a word or a piece of one. Try this small one on a sentence. Then it takes the same three "
-    "tests as the lab's own networks.",
+    "a word or a piece of one. The chart lets you try this small one. The verdicts sum up the "
+    "next three views, which test it on a map of cities and on games.",
     settings=LanguagePageSettings,
     group="language",
     worlds=None,

@@ -38,8 +38,8 @@ def test_a_test_counts_as_passed_only_from_when_it_stays_passed():
         500: report(1, "yes", "yes", "unclear"),
     }
     told = milestones(History(reports))
-    assert told.startswith("Yes") and "by step 50." in told and "not clearly coherent" in told
-    assert "readable from step 5 and used from step 500." in told
+    assert told.startswith("Yes") and "by step 50." in told and "not pass Coherent" in told
+    assert "Readable from step 5 and Used from step 500." in told
 
 
 def test_the_strip_is_the_report_on_the_network_on_show_and_on_no_other(open_page):

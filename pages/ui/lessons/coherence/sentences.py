@@ -103,5 +103,5 @@ def first_impossible(results: Sequence[CoherenceResult], maps: Sequence[list[Reb
             when = f"at {rates[0]:.0%} detours" if rates[0] else "with no detours at all"
             told.append(f"{called(result)} first needs an impossible street {when}")
     flawed = sum(any(one.impossible.any() for one in rebuilt) for rebuilt in maps)
-    answer = "Only until it is forced off course." if flawed else "Yes."
+    answer = "Only up to a point." if flawed else "Yes."
     return f"{answer} To make its routes lead where it says, {'; '.join(told)}."

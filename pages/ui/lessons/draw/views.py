@@ -65,10 +65,12 @@ def curves(ctx: PageContext, scored: RolloutResult) -> Blocks:
     caption = f"Cleanup rounds each noisy prediction to the nearest real cell. {NO_MODEL}"
     chart = decay_chart(scored, "How well a memory predicts it", 250)
     yield figure("decay", fig.chart(chart, caption=caption))
-    yield say(verdict(scored))
+    share = scored.usable_horizon("cleanup") / scored.final_step
+    yield say(f"{'Yes' if share == 1 else 'In part' if share else 'No'}. {verdict(scored)}")
     yield note(
-        f"{describe(ctx.world)} The memory has {memory_in_words(settings)}. {stored(scored)} Means "
-        f"over {count(settings.repeats, 'seed')} of {count(settings.rollouts, 'rollout')}."
+        f"{describe(ctx.world)} {stored(scored)} Bands run from the worst to the best of "
+        f"{count(settings.repeats, 'repeat')}. The next page explains its settings: "
+        f"{memory_in_words(settings)}."
     )
 
 

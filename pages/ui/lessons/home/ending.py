@@ -14,8 +14,8 @@ from ..language.findings import findings, finished_map, plain_reasons, standing
 from .beats import lead, link_to_lesson
 
 ANSWER = (
-    "A system has a world model when its inner map can be <b>read</b>, is <b>used</b> for its "
-    "answers, and is <b>coherent</b>: it holds up off familiar ground."
+    "A system has a world model when its inner map can be <b>read</b>, is <b>used</b>, and is "
+    "<b>coherent</b>, or whole."
 )
 CAVEAT = (
     "Models thousands of times as large may do better: the tests carry over, and the scores do "
@@ -56,11 +56,11 @@ LITERATURE = """
 def meaning(ctx: PageContext, found: Report) -> Blocks:
     yield lead(
         ctx,
-        "Last, a real language model, though a small one. It only ever learned to predict text. "
-        "Each dot is a city, drawn where a probe reads it from the numbers inside the model.",
+        "Last, a small but real language model, which only learned to predict text. Each dot is a "
+        "city, drawn where a probe reads it from the model's numbers. The map is blurry.",
     )
     yield figure("map", fig.chart(finished_map()), half=True)
-    answer = ctx.paragraph("wm-say", f"<b>{standing(found)}</b> {ANSWER}", "verdict")
+    answer = ctx.paragraph("wm-say", f"{ANSWER} <b>{standing(found)}</b>", "verdict")
     yield Box("verdicts", [answer, verdict_cards(found, plain_reasons())])
     yield note(CAVEAT)
     if ctx.session.mode != "embed":

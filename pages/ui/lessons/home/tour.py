@@ -136,21 +136,20 @@ def _probes(ctx: PageContext) -> ProbeResult:
 def _readable(ctx: PageContext, probes: ProbeResult) -> Blocks:
     yield lead(
         ctx,
-        "A neural network sees only a walker's moves, its tokens, and learns to predict the next. "
-        "Does it keep a map? We fit a simple formula, called a probe, to read the walker's cell "
-        "from the numbers inside it.",
+        "A neural network is a web of numbers that learns from examples. This one sees a walker's "
+        "moves, and predicts the next. Does it keep a map? A probe, which is a simple formula, "
+        "tries to read the walker's cell from its numbers.",
     )
-    world, found = PROBED[ctx.settings.probed], probes.trained
-    chart = score_chart(probes, probe.MAIN if revealed(ctx) else ["trained"], title="")
-    yield figure("readable", fig.chart(chart), networks.sample_board(found, "", size=150))
+    chart = score_chart(probes, ["trained", "counts"][: 1 + revealed(ctx)], title="")
+    yield figure("readable", networks.sample_board(probes.trained, "", size=110), fig.chart(chart))
     matched = probes.readings["counts"].accuracy >= probes.readings["trained"].accuracy - CLEAR
     yield guess_then_answer(
         ctx,
-        "That looks like proof. Now give the probe no network, only counts of how often each move "
-        "was made. How does it do?",
+        "That looks like proof. Now give the probe no network, only a count of each kind of move, "
+        "or token. How does it do?",
         COUNTS,
         AS_WELL if matched else WORSE,
-        judge_counts(probes, matched) + (" Now try the unknown start." if world is WORLD_A else ""),
+        judge_counts(probes, matched),
     )
 
 
@@ -158,7 +157,10 @@ def judge_counts(probes: ProbeResult, matched: bool) -> str:
     own, counts = (percent(probes.readings[name].accuracy) for name in ("trained", "counts"))
     told = f"It gets {counts} from the counts, and {own} from the network."
     if matched:
-        return f"{told} Counting moves gives the cell away, so here the probe proves nothing."
+        return (
+            f"{told} Every walk starts in one cell, so counting gives the place away. This test "
+            "cannot tell whether it keeps a map. The next one can."
+        )
     return f"{told} Only the network has worked the cell out, so here the probe is real evidence."
 
 
@@ -210,18 +212,17 @@ def coherent(ctx: PageContext, results: list[CoherenceResult]) -> Blocks:
     yield lead(
         ctx,
         "Is a network's map whole? Two more networks learned to give directions: one from shortest "
-        "paths only, and one from routes that stray. Both nearly always name a legal next move.",
+        "paths only, and one from routes that stray. On familiar routes, both avoid the walls.",
     )
     rate = detour_rate(ctx)
     legal = [
         bar(*look, (found := result.scores.measures["next_token"]).mean, found.interval)
         for look, result in zip(NAVIGATORS.values(), results, strict=True)
     ]
-    charts = [bars("The next move is legal", legal, share_axis(""))]
+    charts = [bars("Its next move avoids the walls", legal, share_axis(""))]
     narrow, broad = (result.scores.valid(rate) for result in results)
     if revealed(ctx):
-        looks = [*NAVIGATORS.values(), ("No map", "baseline")]
-        scores = zip(looks, (narrow, broad, results[-1].no_map[rate]), strict=True)
+        scores = zip(NAVIGATORS.values(), (narrow, broad), strict=True)
         arrivals = [bar(*look, score.mean, score.interval) for look, score in scores]
         charts.append(bars(f"Arrives despite {rate:.0%} detours", arrivals, share_axis("")))
     yield figure("coherent", *map(fig.chart, charts))

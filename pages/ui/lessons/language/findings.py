@@ -7,7 +7,7 @@ from core.experiments.report.examine import Report
 from core.figures import language as charts
 from core.figures.charts import Chart, bar, bars, share_axis
 from core.language.loading import KNOWN
-from core.wording import km, percent
+from core.wording import km, listed, percent
 
 from ... import figures as fig
 from ...blocks import Blocks, figure
@@ -24,7 +24,7 @@ def findings(model: str = "smollm2") -> Report:
 def finished_map(model: str = "smollm2") -> Chart:
     """The map at its best layer, for a page that has room for one picture."""
     result = recorded_llm(model).cities
-    title = f"Cities where a probe reads them inside {KNOWN[model].label} (recorded)"
+    title = f"A map in the model {KNOWN[model].label}, recorded"
     return charts.city_maps(result, "cities", {result.row("model", "cities"): title})[0]
 
 
@@ -35,7 +35,13 @@ def standing(report: Report) -> str:
         return "This language model passes all three tests."
     if found == {"no"}:
         return "These tests find no world model in this language model."
-    return "This small language model has at most pieces of a world model."
+    words = {"yes": "passes", "no": "fails", "unclear": "leaves open"}
+    each = [finding.verdict for finding in report.findings.values()]
+    tally = [f"{word} {each.count(verdict)}" for verdict, word in words.items() if verdict in found]
+    return (
+        "This language model has at most pieces of a world model. Of the three tests, it "
+        f"{listed(tally)}."
+    )
 
 
 def plain_reasons(model: str = "smollm2") -> dict[str, str]:
@@ -44,13 +50,14 @@ def plain_reasons(model: str = "smollm2") -> dict[str, str]:
     missed = recorded.cities.by_source(recorded.cities.median_km, "countries")
     moved = {arm: km(score.value) for arm, score in found.used.scores["distance"].items()}
     return {
-        "readable": f"A probe reads a blurry map of the world from it. In countries that the "
-        f"probe never saw, a typical city is {km(missed['model'])} off, and "
-        f"{km(missed['spelling'])} by its spelling alone.",
-        "used": "Move a city on that map, and ask for its country. The answer follows only part of "
-        f"the way: it ends {moved['model']} from the target, and {moved['none']} with no edit.",
-        "coherent": "In random chess games, its likeliest move is legal only "
-        f"{share(recorded.chess.legal('random'))} of the time, so it loses track of the board.",
+        "readable": "Given a city's name, a probe reads from the model roughly where it is. In "
+        f"countries that the probe never saw, it is typically {km(missed['model'])} off, against "
+        f"{km(missed['spelling'])} from the spelling alone.",
+        "used": "We edit a city toward a far country, and ask where it is. The answer goes only "
+        f"part of the way: it ends {moved['model']} from there, and {moved['none']} with no edit.",
+        "coherent": "Given the moves of a random chess game, it loses track of the board. It fails "
+        "even the easiest test: its likeliest move is legal only "
+        f"{share(recorded.chess.legal('random'))} of the time.",
     }
 
 

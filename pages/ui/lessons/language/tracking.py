@@ -53,8 +53,8 @@ def answer(model: str, tracking: Tracking) -> str:
         )
     return (
         f"{'Yes' if later > 0.9 else 'No'}. With no swap, {model} finds the ball {percent(none)} "
-        "of the time, so it understands the question. After two swaps or more it finds it "
-        f"{percent(later)} of the time, and guessing gets a third."
+        f"of the time, so it understands the question. From 2 to {len(tracking.right) - 1} swaps "
+        f"it averages {percent(later)}, and guessing gets a third."
     )
 
 

@@ -20,7 +20,8 @@ from .. import networks
 
 ASKS = {
     "readable": "Can a probe read where it is, and far better than without training?",
-    "used": "Told by an edit that it is elsewhere, does it predict as if it were, also later on?",
+    "used": "Told by an edit that it is elsewhere, how far are its predictions from the right ones "
+    "there? This averages many pairs of places, where Causal edit shows one.",
     "coherent": "Compression: do walks to one place get the same answers? Recall: does it notice "
     "how two places differ? Precision: are the differences that it claims real?",
 }
@@ -88,10 +89,10 @@ def along_training(ctx: PageContext, done: History) -> Blocks:
     yield figure("history", fig.chart(history_chart(done)))
     yield say(milestones(done))
     yield note(
-        "“Top move is legal” is the usual score of a predictor. “Edit” is the share of the way "
-        "that an edit moves predictions to the other place's. Checkpoints before the last get "
-        f"{EARLY_WALKS} walks, and bands are 95% intervals. Accepting every move gives full "
-        "compression, which is why that line can start high."
+        "“Probe” tests whether it is readable. “Edit” tests whether it is used: it is how much of "
+        "the error an edit removes. “Recall” and “Compression” test whether it is coherent, and "
+        "the second starts high because a network that accepts every move treats all walks alike. "
+        f"Checkpoints before the last get {EARLY_WALKS} walks, and bands are 95% intervals."
     )
 
 
@@ -116,10 +117,10 @@ def milestones(done: History) -> str:
         f"{'Yes' if early else 'Not here'}. Its top move is nearly always legal by step {first:,}."
     )
     if passed:
-        told += f" It is {listed([f'{test} from step {step:,}' for step, test in sorted(passed)])}."
-    return told + (
-        f" Even at the end it is not clearly {listed(lacking, 'or')}." if lacking else ""
-    )
+        when = [f"{test.title()} from step {step:,}" for step, test in sorted(passed)]
+        told += f" It passes the test {listed(when)}."
+    never = listed([test.title() for test in lacking], "or") if lacking else ""
+    return told + (f" Even at the end it does not pass {never}." if never else "")
 
 
 def formulas(ctx: PageContext) -> str:

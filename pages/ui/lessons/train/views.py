@@ -175,8 +175,8 @@ def walk_sentence(task: WalkTask, steered: Steered) -> str:
         return f"{sentence} Take an action, and watch those that are no longer allowed."
     if task.kind == "moves" and not steered.moves and task.world.start.max() < 1:
         return (
-            "Make some moves first. The network is not told where the agent starts, so for now it "
-            "cannot know of any wall, and rightly gives every move a chance."
+            f"{sentence} It is not told where the agent starts, so it cannot know of any wall yet. "
+            "Make some moves, and watch the arrows into walls shrink."
         )
     if task.kind == "moves":
         return f"{sentence} Steer up to a wall, and watch the arrow that points into it."
