@@ -10,9 +10,9 @@ MENU = {"title": "Probe", "place": 6, "section": "The network"}
 LESSON = networks.lesson(
     path="probe",
     question="Does the network know where it is?",
-    intro="The network thinks in a list of numbers, its hidden units. A probe is a simple formula "
-    "that is fitted to read the agent's place from those numbers. A high score counts only if the "
-    "same probe does worse without the trained network.",
+    intro="The network thinks in a list of numbers, its hidden units. A linear probe is a weighted "
+    "sum of them, fitted to read the agent's place, which is called the state. A high score counts "
+    "only if the same probe does worse without the trained network.",
     settings=ProbeSettings,
     controls=("model", "probe"),
     more=("baselines", "layer", "task", "hidden", "steps", "seed"),

@@ -10,9 +10,9 @@ MENU = {"title": "Train", "place": 5, "section": "The network"}
 LESSON = networks.lesson(
     path="train",
     question="Can a network learn a world it never sees?",
-    intro="An agent walks at random, and a small neural network reads only its moves, one symbol "
-    "or token at a time. It learns to predict the next token, as a language model does. It never "
-    "sees the map, but to stop predicting moves into walls it has to build one.",
+    intro="An agent walks at random. A neural network, which is a web of numbers, reads only its "
+    "moves, or tokens, and predicts the next. Each training step nudges those numbers toward "
+    "better predictions. It never sees the map, but to avoid the walls it has to build one.",
     settings=WalkSettings,
     controls=("model", "hidden", "steps"),
     more=("task", "seed"),

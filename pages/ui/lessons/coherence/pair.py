@@ -104,9 +104,10 @@ def sentence(tested: Report, place: str) -> str:
         return f"{answer} {found.reason}"
     if min(scores, key=lambda name: scores[name] / found.marks[name]) == "compression":
         return (
-            f"{answer} Walks that end in the same {place} should get the same answers. The full "
-            "test, called compression, looks several moves ahead: it finds the same routes open "
-            f"after only {alike}, where a pass takes {percent(found.marks['compression'])}."
+            f"{answer} The picture is one pair of walks to the same {place}. The full test, called "
+            "compression, takes many, and asks if the network allows the same next few moves after "
+            f"both. It does for only {alike}, where a pass takes "
+            f"{percent(found.marks['compression'])}."
         )
     weakest = min(("recall", "precision"), key=lambda name: scores.get(name, 1))
     return (

@@ -57,7 +57,7 @@ def meaning(ctx: PageContext, found: Report) -> Blocks:
     yield lead(
         ctx,
         "Last, a small but real language model, which only learned to predict text. Each dot is a "
-        "city, drawn where a probe reads it from the model's numbers. The map is blurry.",
+        "city, drawn where a probe reads it from the model's numbers. Many are far off.",
     )
     yield figure("map", fig.chart(finished_map()), half=True)
     answer = ctx.paragraph("wm-say", f"{ANSWER} <b>{standing(found)}</b>", "verdict")

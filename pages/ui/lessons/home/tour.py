@@ -111,8 +111,8 @@ def judge_cleanup(scored: RolloutResult) -> tuple[str, str]:
     if cleanup < raw + APART:
         return LOST, f"{told} With so few numbers the memories blur, and it rounds to wrong cells."
     moral = (
-        "So this memory is a world model: it can be run forward. We built it by hand, so we know. "
-        "With a neural network, we have to find out."
+        "So this memory is a world model: it predicts where moves lead. We built it by hand, so "
+        "we know. With a neural network, we have to find out."
     )
     return RIGHT_AGAIN if cleanup > 0.8 else BETTER, f"{told} {moral}"
 
@@ -158,8 +158,8 @@ def judge_counts(probes: ProbeResult, matched: bool) -> str:
     told = f"It gets {counts} from the counts, and {own} from the network."
     if matched:
         return (
-            f"{told} Every walk starts in one cell, so counting gives the place away. This test "
-            "cannot tell whether it keeps a map. The next one can."
+            f"{told} Every walk starts in the same cell, so counting gives the place away. This "
+            "test cannot tell whether it keeps a map. The next one can."
         )
     return f"{told} Only the network has worked the cell out, so here the probe is real evidence."
 
@@ -174,7 +174,7 @@ def _push(ctx: PageContext) -> tuple[TrainingRun, WalkedOn]:
 def _used(ctx: PageContext, pushed: tuple[TrainingRun, WalkedOn]) -> Blocks:
     yield lead(
         ctx,
-        "Does the network use its map? The walker stands by the left wall. We will edit the "
+        "Does the network steer by a map? The walker stands by the left wall. We will edit the "
         "numbers inside the network to say “you are by the right wall”, and let it choose its own "
         "moves.",
     )

@@ -24,7 +24,7 @@ def findings(model: str = "smollm2") -> Report:
 def finished_map(model: str = "smollm2") -> Chart:
     """The map at its best layer, for a page that has room for one picture."""
     result = recorded_llm(model).cities
-    title = f"A map in the model {KNOWN[model].label}, recorded"
+    title = f"Recorded from the model {KNOWN[model].label}"
     return charts.city_maps(result, "cities", {result.row("model", "cities"): title})[0]
 
 
@@ -35,13 +35,9 @@ def standing(report: Report) -> str:
         return "This language model passes all three tests."
     if found == {"no"}:
         return "These tests find no world model in this language model."
-    words = {"yes": "passes", "no": "fails", "unclear": "leaves open"}
-    each = [finding.verdict for finding in report.findings.values()]
-    tally = [f"{word} {each.count(verdict)}" for verdict, word in words.items() if verdict in found]
-    return (
-        "This language model has at most pieces of a world model. Of the three tests, it "
-        f"{listed(tally)}."
-    )
+    words = {"yes": "", "no": "not ", "unclear": "not clearly "}
+    each = [f"{words[finding.verdict]}{test}" for test, finding in report.findings.items()]
+    return f"This language model has pieces of a world model at best. Its map is {listed(each)}."
 
 
 def plain_reasons(model: str = "smollm2") -> dict[str, str]:

@@ -105,9 +105,9 @@ def over_many_games(ctx: PageContext, scored: OthelloResult) -> Blocks:
     yield figure("turned", fig.chart(turned_chart(scored, settings)), half=True)
     yield say(turned_sentence(scored, settings))
     yield note(
-        "The list of moves "
-        "gives away the color that a disc was played with, so turned discs test for a board, "
-        "and the others check that the probe does not just guess “turned”. "
+        "The network works in stages, called layers. A linear probe weighs and adds the numbers "
+        "after one, and an MLP probe can also compute. Turned discs are the real test, since the "
+        "list of moves gives away the others. Those are shown in case a probe calls all turned. "
         "“Mine” is whoever moves next. Tap a dashed square to play there, or a disc to flip it in "
         f"the network's mind. Its top move is legal {scored.legal.value:.1%} of the time, against "
         f"{percent(scored.legal_by_chance.value)} for a random empty square."
