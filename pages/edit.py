@@ -24,9 +24,9 @@ LESSON = networks.lesson(
             views.rolled,
             ("strength", "model"),
             question="Does the edit last?",
-            intro="An edit might change only the very next answer. If it has moved the "
-            "network's sense of place, later predictions will suit the new place too, with no "
-            "more help. A line that stays low is an edit that lasts.",
+            intro="An edit might change only the very next answer. So after it, we show the "
+            "network a walk that goes on from the place that it was told, and score its "
+            "predictions there. A line that stays low is an edit that lasts.",
             own={"quick": True},
         ),
         View(

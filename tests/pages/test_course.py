@@ -97,7 +97,7 @@ PROMISES = {
     "cities": map_beats_baselines,
     "steering": lambda page: page.drawn(1)["Along the map"] < 0.7 * page.drawn(1)["Random"],
     "words": lambda page: (
-        "understands the question" in page.text and said(page, r"finds it (\d+)%") < 45
+        "understands the question" in page.text and said(page, r"averages (\d+)%") < 45
     ),
     "verdict": lambda page: "Coherent: no" in page.text,
     "own-world": lambda page: "open cells" in page.text,

@@ -29,7 +29,7 @@ _TOUCHED = {"now": "only", "past": "and all before it", "onward": "and all after
 METHODS = (
     "Mean difference adds how the two places' numbers differ on average. A patch copies in numbers "
     "from a walk that is really there. The probe direction is the shortest push that fools a "
-    "probe, and the random edit is as long."
+    "probe, and the random edit pushes as hard."
 )
 
 
@@ -119,7 +119,7 @@ def rolled(ctx: PageContext, found: TrainingRun, done: EditResult) -> Blocks:
     )
     yield figure("roll", fig.chart(charts.roll_chart(done)), board)
     yield say(sentences.roll_sentence(done))
-    yield note(f"{METHODS} Error can fall with no edit too, as later moves give the place away.")
+    yield note(f"{METHODS} Even with no edit, the new walk slowly gives its place away.")
     yield from _reset_button(ctx)
     yield from _small_print(ctx, found, done)
 
@@ -134,7 +134,7 @@ def _small_print(ctx: PageContext, found: TrainingRun, done: EditResult) -> Bloc
     if done.certainty < SURE:
         reach += f" The tokens had made the true place only {percent(done.certainty)} certain."
     yield note(
-        f"The error is the share of its prediction that is misplaced, over "
+        "The error is how far its chances are from the right ones, over "
         f"{count(done.cases, 'moment')} of unseen walks, with 95% intervals. {reach}"
     )
 

@@ -106,8 +106,8 @@ def over_many_games(ctx: PageContext, scored: OthelloResult) -> Blocks:
     yield say(turned_sentence(scored, settings))
     yield note(
         "The network works in stages, called layers. A linear probe weighs and adds the numbers "
-        "after one, and an MLP probe can also compute. Turned discs are the real test, since the "
-        "list of moves gives away the others. Those are shown in case a probe calls all turned. "
+        "after one, and an MLP probe is a small network itself. Turned discs are the real test, "
+        "since the list of moves gives away the others. A good probe must read both kinds. "
         "“Mine” is whoever moves next. Tap a dashed square to play there, or a disc to flip it in "
         f"the network's mind. Its top move is legal {scored.legal.value:.1%} of the time, against "
         f"{percent(scored.legal_by_chance.value)} for a random empty square."
