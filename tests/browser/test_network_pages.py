@@ -41,3 +41,14 @@ def test_quick_swaps_are_all_made(visit):
     expect(page.get_by_role("img", name="The RNN thinks")).to_have_accessible_name(
         re.compile(r"cup C (99|100)")
     )
+
+
+def test_only_scrubbing_back_makes_a_swap_replace_later_ones(visit):
+    page = visit("edit?view=cups&swaps=0.1.2")
+    lagging = "(figure) => figure.emit(null, 'Swap A, B', [2])"  # as from a picture one swap behind
+    page.locator("wm-figure:has(.wm-player)").evaluate(lagging)
+    expect(page.locator(".wm-player span")).to_have_text("Swaps: 4")
+    page.get_by_role("button", name="One step back").click()
+    page.get_by_role("button", name="Swap A, C").click()
+    expect(page).to_have_url(re.compile(r"swaps=0\.1\.2\.1&"))
+    expect(page.locator(".wm-player span")).to_have_text("Swaps: 4")

@@ -52,12 +52,12 @@ def table(
         panels.append(fig.cups(*look, names, Frames(chances), caption=Frames(judged)))
 
     def adding(swap: int) -> Callable[[list[int]], None]:
-        """After the swap on show. Quick presses can come before the picture has followed."""
+        """After the swap that was scrubbed to. The picture may lag behind quick presses."""
 
-        def add(at: list[int]) -> None:
+        def add(_: list[int]) -> None:
             now = made if ctx.settings.swaps is None else ctx.settings.swaps
-            so_far = now if at[0] == len(made) or now != made else made[: at[0]]
-            ctx.set(swaps=(*so_far[: most - 1], swap))
+            ctx.set(swaps=(*now[: ctx.step("cups")][: most - 1], swap))
+            ctx.set_step("cups", None)
 
         return add
 
