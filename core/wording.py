@@ -1,5 +1,13 @@
 """Numbers in words, so that a sentence, a verdict and a chart all round alike."""
 
+# By verdict: what stands before a test's name, as in "not clearly used".
+QUALIFIERS = {
+    "yes": "",
+    "no": "not ",
+    "unclear": "not clearly ",
+    "untested": "not tested for being ",
+}
+
 
 def percent(share: float | None) -> str:
     """A whole percentage, but not 0% or 100% unless it is within a twentieth of a point."""

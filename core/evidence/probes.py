@@ -64,8 +64,9 @@ def fit_probe(
     whitening = np.linalg.inv(root).T
     whitening[np.ptp(features, axis=0) == 0] = 0  # a constant says nothing, whatever it is later
     x: Floats = np.empty(features.shape, np.float32)
+    narrow = whitening.astype(np.float32)
     for some in chunks(len(features), 2000):
-        x[some] = (features[some] - moments.mean).astype("f4") @ whitening.astype("f4")
+        x[some] = (features[some] - moments.mean).astype(np.float32) @ narrow
 
     if units:
         first = rng.standard_normal((x.shape[1], units)) / np.sqrt(x.shape[1])

@@ -7,7 +7,7 @@ from core.experiments.report.examine import Report
 from core.figures import language as charts
 from core.figures.charts import Chart, bar, bars, share_axis
 from core.language.loading import KNOWN
-from core.wording import km, listed, percent
+from core.wording import QUALIFIERS, km, listed, percent
 
 from ... import figures as fig
 from ...blocks import Blocks, figure
@@ -35,8 +35,7 @@ def standing(report: Report) -> str:
         return "This language model passes all three tests."
     if found == {"no"}:
         return "These tests find no world model in this language model."
-    words = {"yes": "", "no": "not ", "unclear": "not clearly "}
-    each = [f"{words[finding.verdict]}{test}" for test, finding in report.findings.items()]
+    each = [QUALIFIERS[finding.verdict] + test for test, finding in report.findings.items()]
     return f"This language model has pieces of a world model at best. Its map is {listed(each)}."
 
 

@@ -10,7 +10,7 @@ from core.experiments.report.training import (
     examine_checkpoints,
 )
 from core.figures.report import finding_chart, history_chart
-from core.wording import listed, percent
+from core.wording import QUALIFIERS, listed, percent
 
 from ... import figures as fig
 from ...blocks import Blocks, Figure, Fold, figure, note, say, shows
@@ -64,14 +64,8 @@ def conclusion(tested: Report, subject: str) -> str:
     answer = "These tests do not settle it."
     if "no" in verdicts:
         answer = "Only in part." if "yes" in verdicts else "These tests find none."
-    words = {
-        "yes": "",
-        "no": "not ",
-        "unclear": "not clearly ",
-        "untested": "not tested for being ",
-    }
     parts = []
-    for verdict, word in words.items():
+    for verdict, word in QUALIFIERS.items():
         if tests := [test for test in found if found[test] == verdict]:
             parts.append(word + listed(tests, "and" if verdict == "yes" else "or"))
     return f"{answer} {subject} has a state that is {', and '.join(parts)}."
@@ -119,8 +113,9 @@ def milestones(done: History) -> str:
     if passed:
         when = [f"{test.title()} from step {step:,}" for step, test in sorted(passed)]
         told += f" It passes the test {listed(when)}."
-    never = listed([test.title() for test in lacking], "or") if lacking else ""
-    return told + (f" Even at the end it does not pass {never}." if never else "")
+    if lacking:
+        told += f" Even at the end it does not pass {listed([t.title() for t in lacking], 'or')}."
+    return told
 
 
 def formulas(ctx: PageContext) -> str:
