@@ -195,6 +195,9 @@ def known_models(task: Task) -> dict[str, tuple[Any, str]]:
         return Machine(world.leads_to, world.truth, codes, **traits)
 
     smoothed = 0.9 * world.truth + 0.1 / len(task.tokens)
+    hedged = 0.5 * world.truth + 0.5 / len(task.tokens)
+    skewed = world.truth * np.geomspace(1, 0.01, len(task.tokens))
+    skewed /= skewed.sum(axis=1, keepdims=True)
     # Where no two states predict alike, the answer is the state. Then a probe can read it, and only
     # an edit that lasts can tell a state from an answer.
     from_answer, rebuilt = (
@@ -208,6 +211,10 @@ def known_models(task: Task) -> dict[str, tuple[Any, str]]:
         "A factor in each of three layers": (exact(factors), "yes yes yes"),
         "Among loud noise": (exact(noise=32), "yes yes yes"),
         "With label smoothing": (Machine(world.leads_to, smoothed, turned), "yes yes yes"),
+        "Hedges heavily": (Machine(world.leads_to, hedged, turned), "yes yes yes"),
+        "Favors some legal tokens": (Machine(world.leads_to, skewed, turned), "yes yes yes"),
+        "Favors some, and ignores its state": (replace(ignoring, chances=skewed), "yes no yes"),
+        "Follows an edit a move late": (exact(answers=False), "yes yes yes"),
         "Rebuilds its state at each token": (exact(carries=False), f"yes {rebuilt} yes"),
         "Flips its sign at each move": (exact(flips=True), "unclear unclear|yes yes"),
         "Shows a state that it ignores": (ignoring, "yes no yes"),

@@ -14,6 +14,7 @@ from .probe_tuning import numbered_labels
 
 LATER = 4  # reads after the edit, over which it may last or fade
 FEWEST_VISITS = 5  # of a label, to fit its direction
+REDRAWS = 20  # of a walk on, in search of one that tells two states apart
 POOL = 3000  # the seen states among which a target is looked for
 
 
@@ -35,7 +36,7 @@ def branch(task: Task, tokens: Ints, read: Ints, target: States, onward: Ints) -
 
 @dataclass(frozen=True, eq=False)
 class Aims:
-    """Rows of some walks, each with a target: a state that predicts otherwise."""
+    """Rows of some walks, each with a target: another state."""
 
     rows: Ints  # (N,)
     targets: States  # (N,)
@@ -55,6 +56,7 @@ class Aiming:
     scoring: Observed
     rng: np.random.Generator
     real: bool = False  # targets must have been seen, and at the same moment of a walk
+    alike: bool = False  # targets predict just as their sources do, and differ only later
 
     @cached_property
     def kinds(self) -> Ints:
@@ -77,7 +79,8 @@ class Aiming:
     def aim(self, seen: Observed, rows: Ints, among: Bools) -> Aims:
         """Targets with few parts changed: the task's own, or else fitting rows from `among`."""
         task, fitting, rng, sources = self.task, self.fitting, self.rng, seen.states[rows]
-        targets, donors = None if self.real else task.altered(sources, rng), np.full(len(rows), -1)
+        targets = None if self.real or self.alike else task.altered(sources, rng)
+        donors = np.full(len(rows), -1)
         before = self.code(seen.labels[rows]).toarray()
         if targets is None:
             pool = rng.permutation(np.flatnonzero(among))[:POOL]
@@ -88,12 +91,12 @@ class Aiming:
                 changed = seen.labels.shape[1] - before[some] @ codes  # (some, pool)
                 other_moment = seen.read[rows[some], None] != fitting.read[pool]
                 cost = changed + (seen.labels.shape[1] if self.real else 0.5) * other_moment
-                cost[(changed == 0) | (ours[some, None] == theirs)] = np.inf
+                cost[(changed == 0) | ((ours[some, None] == theirs) != self.alike)] = np.inf
                 donors[some] = pool[(cost + 0.4 * rng.random(cost.shape, "f4")).argmin(axis=1)]
             targets = fitting.states[donors]
         after = task.labels(targets) if donors.min() < 0 else fitting.labels[donors]
         changes = self.code(after).toarray() - before
-        telling = changes.any(axis=1) & (task.truth(targets) != task.truth(sources)).any(axis=1)
+        telling = changes.any(axis=1) & (_predict_alike(task, sources, targets) == self.alike)
         return Aims(rows, targets, changes, donors)[telling]
 
     def cases(self, seen: Observed, among: Bools, count: int) -> tuple[Aims, Branches] | None:
@@ -111,8 +114,26 @@ class Aiming:
             return None
         aims = aims[np.argsort(seen.read[aims.rows])]  # so that a batch's walks are alike in length
         onward = task.walk(aims.targets, 1 + later, rng).tokens
+        for _ in range(REDRAWS * self.alike):
+            idle = _never_part(task, seen.states[aims.rows], aims.targets, onward)
+            onward[idle] = task.walk(aims.targets, 1 + later, rng).tokens[idle]
         tokens = seen.tokens[seen.walk[aims.rows]]
         return aims, branch(task, tokens, seen.read[aims.rows], aims.targets, onward)
+
+
+def _predict_alike(task: Task, first: States, second: States) -> Bools:
+    return (task.truth(first) == task.truth(second)).all(axis=1)
+
+
+def _never_part(task: Task, first: States, second: States, tokens: Ints) -> Ints:
+    """The rows whose two states predict alike all along their `tokens` (N, T)."""
+    rows = np.arange(len(tokens))
+    for column in tokens.T:
+        alike = _predict_alike(task, first, second)
+        if not len(rows := rows[alike]):
+            break
+        first, second = (task.step(states[alike], column[rows]) for states in (first, second))
+    return rows
 
 
 def answer_numbers(task: Task, states: States) -> Ints:

@@ -55,8 +55,9 @@ def tuned_reader(
     tried = []
     for chosen in candidates:
         view = units_of(layers, labels, n_labels, among=chosen)
-        moments = Moments(view(layers)[tried_on], labels[tried_on], n_labels)
-        unseen = view(layers)[scored_on] - moments.mean
+        known, unseen = np.split(view(layers)[np.append(tried_on, scored_on)], [len(tried_on)])
+        moments = Moments(known, labels[tried_on], n_labels)
+        unseen = unseen - moments.mean
         for penalty in PENALTIES:
             weights, bias = moments.discriminant(penalty)
             bias = np.where(moments.shares > 0, bias.reshape(n_labels, -1), NEVER)

@@ -21,16 +21,18 @@ from ..networks.loss import total_variation, wrong_predictions
 from ..networks.metered import SpentError
 from ..networks.network import Model
 from ..tasks.task import Task
+from .calibration import calibrated
 from .edit_cases import Aiming
 from .edit_trials import attempt, trial_of
 from .edits import fit_directions
 from .estimates import by_group
 from .observed import Observed
 from .overwriting import answer_free, best_overwrite
-from .verdicts import Finding, used_verdict
+from .verdicts import Finding, control, lasts, used_verdict
 
 MOST_WHOLE_STATES = 500  # that can each be given a direction
 MOST_COPIES = 200
+ROOM = 0.05  # of distance, that an edit needs in order to show that it lasts
 
 
 def used(
@@ -42,6 +44,22 @@ def used(
     count: int = 400,
 ) -> Finding:
     """Up to `count` cases are scored."""
+    if even := calibrated(model, fitting):
+        found = _by_parts_or_whole(even, task, even.on(fitting), even.on(scoring), rng, count)
+        told = "Its liking for some tokens, or its caution, was taken out first."
+        choices = found.choices | {"calibrated": True}
+        return replace(found, reason=f"{found.reason} {told}", choices=choices)
+    return _by_parts_or_whole(model, task, fitting, scoring, rng, count)
+
+
+def _by_parts_or_whole(
+    model: Model,
+    task: Task,
+    fitting: Observed,
+    scoring: Observed,
+    rng: np.random.Generator,
+    count: int,
+) -> Finding:
     found = _edited(model, Aiming(task, fitting, scoring, rng), count)
     if found.verdict == "yes" or fitting.labels.shape[1] == 1:
         return found
@@ -101,6 +119,12 @@ def _edited(model: Model, aiming: Aiming, count: int) -> Finding:
             arm: trial.mean(trial.distances(trial.outcome(copied, layers)[0])[:, 0])
             for arm, layers in (("model", range(len(copied))), ("none", range(0)))
         }
+    if not lasts(now, later) and control(later).value < ceiling["ceiling"].value + ROOM:
+        # The next token gives away any difference that shows at once, so try ones that do not.
+        alike, usable = replace(aiming, alike=True), aiming.usable(fitting)
+        with suppress(SpentError):
+            if quiet := attempt(model, alike, usable, directions, count):
+                scores["distance_later"] = quiet.distances(slice(1, None)) | ceiling
     layers = [layer + 1 for layer in edit.plan.layers]
     return used_verdict(scores, {"layers": layers, "strength": edit.plan.strength})
 

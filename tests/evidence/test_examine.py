@@ -12,8 +12,9 @@ import core
 from benchmarks.networks.known_models import WORLDS, known_models, random_task
 from core import Grid, InputError, grid_world, load_world, make_task, sample_walks
 from core.arrays import softmax
-from core.evidence.estimates import mean_of
+from core.evidence.estimates import exactly, mean_of
 from core.evidence.references import TrueWorld
+from core.evidence.verdicts import used_verdict
 from core.tasks.task import bayes_filter
 
 examine = partial(core.examine, walks=250)
@@ -78,6 +79,20 @@ def assert_right(model, expected, task, **options):
 @pytest.mark.parametrize("name", KNOWN)
 def test_known_models_get_their_verdicts(name):
     assert_right(*KNOWN[name], HANOI, walks=250)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        ("Exact automaton", "yes"),
+        ("Follows an edit a move late", "yes"),
+        ("Shows a state that it ignores", "no"),
+        ("An ignored state, then its answer", "unclear"),
+    ],
+)
+def test_used_where_the_next_token_gives_away_any_difference_that_shows_at_once(name, verdict):
+    lock = make_task(load_world("lock"))
+    assert examine(known_models(lock)[name][0], lock, tests=["used"]).used.verdict == verdict
 
 
 @pytest.mark.parametrize("start", WITH_PARTS)
@@ -147,12 +162,18 @@ def test_one_wrong_edge_hardly_shows_in_the_top_move_and_fails_coherence():
     assert found.verdict == "no" and found.scores["top_legal"]["model"].mean > 0.8
 
 
-def test_an_edit_that_is_as_good_as_the_model_is_not_said_to_fall_short():
+def test_favorites_that_differ_from_state_to_state_do_not_hide_a_state_that_is_used():
     exact = KNOWN["Exact automaton"][0]
-    favorites = exact.chances * np.geomspace(1, 1e-3, len(HANOI.tokens))
+    favorites = exact.chances * (np.random.default_rng(0).random(exact.chances.shape) ** 2 + 0.01)
     model = replace(exact, chances=favorites / favorites.sum(axis=1, keepdims=True))
-    found = core.examine(model, HANOI, walks=250, tests=["used"]).used
-    assert found.verdict == "unclear" and "when it really is in a state" in found.reason
+    assert core.examine(model, HANOI, walks=250, tests=["used"]).used.verdict == "yes"
+
+
+@pytest.mark.parametrize(("own_error", "told"), [(0.4, "when it really is in"), (0, "part of")])
+def test_an_edit_that_is_as_good_as_the_model_is_not_said_to_fall_short(own_error, told):
+    row = {"model": exactly(0.4), "none": exactly(0.7), "ceiling": exactly(own_error)}
+    found = used_verdict({"distance": row, "distance_later": row})
+    assert found.verdict == "unclear" and told in found.reason
 
 
 def test_a_perfect_probe_beside_perfect_counts_is_unclear():
