@@ -1,10 +1,6 @@
 """A chess position with a language model's move on it, and the model's scores."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
-
-from ..experiments.language.chess_games import ChessScores, Position
+from ..experiments.language.chess_games import KINDS, ChessScores, Position
 from .charts import Chart, Trace, axis, bar, bars, share_axis
 from .charts.axes import chart
 from .notebook import figure_of
@@ -74,16 +70,13 @@ def move_bars(title: str, position: Position, most: float) -> Chart:
 @figure_of(ChessScores)
 def score_bars(result: ChessScores) -> Chart:
     """Each score beside its blind control."""
-    tests: dict[str, Callable[..., Any]] = {
-        "Legal, book": partial(result.legal, "book"),
-        "Legal, random": partial(result.legal, "random"),
-        "Compression": result.compression,
-        "Distinction": result.distinction,
+    tests = {
+        f"Legal, {kind}": (result.legal(kind), result.legal(kind, blind=True)) for kind in KINDS
     }
+    tests |= {name.title(): (row["model"], row["blind"]) for name, row in result.coherence.items()}
     items = []
-    for name, test in tests.items():
-        own, blind = test(), test(blind=True)
+    for name, (own, blind) in tests.items():
         items.append(bar(name, "network", own.mean, own.interval, gap=True))
         items.append(bar(f"{name}, board ignored", "baseline", blind.mean, blind.interval))
     rules = [bar("The rules", "ceiling", 1)]
-    return bars("Does it go by the board?", items, share_axis("Share of moves"), rules)
+    return bars("Does it go by the board?", items, share_axis("Score"), rules)

@@ -2,21 +2,26 @@
 
 Each score has a control that is blind to the board: the model's own answer to another game of
 the same kind and length. Nf3 is often legal, so a model can be right without looking.
+Compression and distinction are those of evidence/myhill_nerode.py, with suffixes of one move.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ...arrays import stream
+from ...arrays import Ints, stream
 from ...evidence.estimates import Estimate, mean_of, ratio_of
+from ...evidence.myhill_nerode import Automaton, Pairs, accepts, compression, true_boundary
+from ...evidence.verdicts import Scores
 from ...language.games import BOOK, Game, legal_spellings, play, random_game, reordered
 from ...language.loading import shared_model
 from ...language.notation import game_text, likeliest_moves
 from ...language.text import Pretrained
+from ...networks.network import Edit, Output, Past
 from ...runtime.progress import ProgressCallback, silent
 from ..experiment import Drawable, Experiment, Table
 from .settings import ChessSettings
@@ -58,6 +63,32 @@ class Position:
         }
 
 
+class Offers:
+    """The answers in some positions, as a model. Its one input is a position's number."""
+
+    resumes = True
+
+    def __init__(self, positions: Sequence[Position]) -> None:
+        self.numbers = {position.moves: n for n, position in enumerate(positions)}
+        tokens = sorted({move for each in positions for move in (*each.legal, *each.offered)})
+        legal = np.array([np.isin(tokens, each.legal) for each in positions])
+        self.logits = np.log([[each.offered.get(t, 1e-12) for t in tokens] for each in positions])
+        self.world = Automaton(len(tokens), legal.__getitem__, lambda s, _: s, boundary_length=1)
+
+    def forward(self, inputs: Ints, edit: Edit | None = None, past: Past | None = None) -> Output:
+        return Output(self.logits[inputs], np.empty((0, *inputs.shape, 0)), ())
+
+    def pairs(
+        self, asked: Sequence[Sequence[Position]], true: Sequence[Sequence[Position]]
+    ) -> Pairs:
+        """The model answers for the positions `asked`, and the rules for those that are `true`."""
+        inputs, states = (
+            np.array([[self.numbers[each.moves] for each in pair] for pair in side]).T
+            for side in (asked, true)
+        )
+        return Pairs(inputs[..., None], states, room=1)
+
+
 @dataclass(frozen=True)
 class ChessScores(Drawable):
     model: str
@@ -91,33 +122,45 @@ class ChessScores(Drawable):
         failing = [position for position in paired if position.top not in position.legal] or paired
         return failing[seed % len(failing)]
 
+    @cached_property
+    def _offers(self) -> Offers:
+        return Offers((*self.book, *self.random, *self.reorderings))
+
+    @cached_property
+    def coherence(self) -> Scores:
+        """Each test's score, for the "model" and for the "blind" control."""
+        tests = {"compression": self.compression, "distinction": self.distinction}
+        return {name: {"model": test(), "blind": test(blind=True)} for name, test in tests.items()}
+
     def compression(self, blind: bool = False) -> Estimate:
-        """Of the moves offered after either order to one position, the share offered after both."""
-        both, either = [], []
-        for a, b, *_ in self._beside(KINDS, PAIRED_PLIES):
-            if twin := self.twin(a):
-                offered = (b if blind else a).offered.keys()
-                both.append(len(offered & twin.offered.keys()))
-                either.append(len(offered | twin.offered.keys()))
-        return ratio_of(np.array(both), np.array(either))
+        """How often what is offered after one order of moves is offered after another one too."""
+        twins = ((a, b, self.twin(a)) for a, b, *_ in self._beside(KINDS, PAIRED_PLIES))
+        asked = [(b if blind else a, twin) for a, b, twin in twins if twin]
+        offers, rng = self._offers, stream(0, "chess suffixes")
+        pairs = [offers.pairs(asked, asked)] if asked else []
+        return compression(offers, offers.world, pairs, rng)[0]
 
     def distinction(self, blind: bool = False) -> Estimate:
-        """Of the moves offered in either of two positions and legal in just one, the share
-        offered in that one alone. Any player of legal moves scores 1, whatever its style."""
-        right, telling = [], []
-        for a, b, c, d in self._beside(KINDS, PAIRED_PLIES):
-            here, there = (set(p.offered) for p in ((c, d) if blind else (a, b)))
-            only_here, only_there = set(a.legal) - set(b.legal), set(b.legal) - set(a.legal)
-            right.append(len((here - there) & only_here | (there - here) & only_there))
-            telling.append(len((here | there) & (only_here | only_there)))
-        return ratio_of(np.array(right), np.array(telling))
+        """Recall, among the moves offered in either position. Else a player is marked on style."""
+        cases = list(self._beside(KINDS, PAIRED_PLIES))
+        offers, (right, telling) = self._offers, np.zeros((2, len(cases)))
+        for way in (1, -1):  # each of two positions against the other
+            true = [case[:2][::way] for case in cases]
+            pairs = offers.pairs([case[2:][::way] for case in cases] if blind else true, true)
+            pair, moves = true_boundary(offers.world, pairs.states)
+            here, there = (accepts(offers, offers.world, i, pair, moves) for i in pairs.inputs)
+            np.add.at(right, pair, here > there)
+            np.add.at(telling, pair, here + there > 0)
+        return ratio_of(right, telling)
 
     def summary(self) -> dict[str, Any]:
         def scores(field: str, blind: bool = False) -> dict[str, Any]:
             return {
                 "legal": {kind: getattr(self.legal(kind, blind=blind), field) for kind in KINDS},
-                "compression": getattr(self.compression(blind), field),
-                "distinction": getattr(self.distinction(blind), field),
+                **{
+                    test: getattr(row["blind" if blind else "model"], field)
+                    for test, row in self.coherence.items()
+                },
             }
 
         return {

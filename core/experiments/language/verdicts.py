@@ -20,15 +20,9 @@ def verdicts(recording: Recording) -> Report:
     arms = {"model": "map_direction", "none": "none", "elsewhere": "elsewhere"}
     left = {role: mean_of(edits.km_to_target(edit)) for role, edit in arms.items()}
 
-    def played(blind: bool) -> dict[str, Estimate]:
-        return {
-            "legal_moves": chess.legal("random", blind=blind),
-            "compression": chess.compression(blind),
-            "distinction": chess.distinction(blind),
-        }
-
-    own, blind = played(False), played(True)
-    scores = {m: {"model": own[m], "blind": blind[m], "ceiling": exactly(1)} for m in own}
+    legal = {"model": chess.legal("random"), "blind": chess.legal("random", blind=True)}
+    played = {"legal_moves": legal, **chess.coherence}
+    scores = {measure: row | {"ceiling": exactly(1)} for measure, row in played.items()}
     return Report(
         readable_verdict({"r2": read}, "r2"),
         used_verdict({"distance": left}, show=km),

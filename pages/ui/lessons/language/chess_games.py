@@ -162,10 +162,10 @@ def coherent(
     if not projected:
         yield figure("chess", totals, may_lead=False)
     yield note(
-        f"The model offers a move if it gives it {OFFERED:.0%} or more. Compression: of the moves "
-        "offered after either of two orders that reach one position, the share offered after both. "
-        "Distinction: of the moves offered in either of two positions and legal in just one, the "
-        "share offered only there."
+        f"The model offers a move if it gives it {OFFERED:.0%} or more. Compression: how often "
+        "the moves offered after one order of moves are offered after another that reaches the "
+        "same position. Distinction: of the moves offered in either of two positions and legal in "
+        "just one, the share offered only there."
     )
     yield from provenance(ctx, "llm-chess")
 

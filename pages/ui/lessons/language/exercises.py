@@ -61,8 +61,8 @@ def judge_probe_push(ctx: PageContext) -> tuple[str, str]:
     view="track",
 )
 def judge_move_order(ctx: PageContext) -> tuple[str, str]:
-    alike = chess_scores(ctx).compression()
+    alike = chess_scores(ctx).coherence["compression"]["model"]
     return SAME if (alike.mean or 0) >= 0.9 else OTHER, (
-        f"Of the moves offered after either order, {share(alike)} are offered after both. A player "
-        "who went by the board would offer all of them."
+        f"What it offers after one order, it offers after the other too in {share(alike)} of "
+        "positions. A player who went by the board would do so in all of them."
     )

@@ -46,8 +46,8 @@ def formulas(ctx: PageContext) -> str:
         "$d = (y_\\text{target} - y_\\text{home})\\,M$, from the reverse regression "
         "$h \\approx yM + c$. The mean difference is $d = \\mu_\\text{target} - \\mu_\\text{home}$."
         "\n\n**Coherent.** A move is offered if the product of its tokens' probabilities is "
-        f"$\\ge {OFFERED}$. With $A$ and $B$ the moves offered after two orders, compression is "
-        "$\\sum |A \\cap B| \\,/\\, \\sum |A \\cup B|$."
+        f"$\\ge {OFFERED}$. With $A$ and $B$ the moves offered after two orders, compression "
+        "draws 30 moves from $A$, and is the share of positions in which all of them lie in $B$."
     )
 
 
