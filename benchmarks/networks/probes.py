@@ -13,9 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from core.arrays import stream
-from core.experiments.networks.probing import observed, probe_table
+from core.experiments.networks.probing import probe_table
 from core.experiments.networks.settings import ProbeSettings
-from core.experiments.networks.training import TrainingRun, run_training
+from core.experiments.networks.training import TrainingRun, observed, run_training
 from core.worlds.presets import preset
 
 FITTED = ("trained", "counts", "untrained", "last3", "shuffled")

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Bools, Floats, Ints
-from ..networks.network import Model, Output, Past, run
+from ..networks.network import Edit, Model, Output, Past, run
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,11 @@ def fit_directions(codes: Any, activations: Floats, held: Floats | None = None) 
     return np.array(directions, np.float32)
 
 
-def run_shifted(
-    model: Model,
-    inputs: Ints,
-    clean: Floats | None,
-    shifts: Floats,
-    where: Bools,
-    past: Past | None = None,
-) -> Output:
-    """Read `inputs`, with activations set to `clean` (L, N, T, H) plus `shifts` (L, N, H) at
-    `where` (L, N, T). `clean` holds those of a pass with no edit.
+def shifting(clean: Floats | None, shifts: Floats, where: Bools) -> Edit:
+    """Sets activations to `clean` (L, N, T, H) plus `shifts` (L, N, H), at `where` (L, N, T).
 
-    With no `clean`, each shift is added to what is there. A transformer carries one layer's shift
-    into the next, so there they add up.
+    `clean` holds those of a pass with no edit. Without it, each shift is added to what is there.
+    A transformer carries one layer's shift into the next, so there they add up.
     """
 
     def edit(layer: int, position: int, current: Floats) -> Floats:
@@ -60,7 +52,19 @@ def run_shifted(
         before = current if clean is None else clean[layer, :, position]
         return np.where(touched, before + shifts[layer], current)
 
-    return run(model, inputs, edit, past)
+    return edit
+
+
+def run_shifted(
+    model: Model,
+    inputs: Ints,
+    clean: Floats | None,
+    shifts: Floats,
+    where: Bools,
+    past: Past | None = None,
+) -> Output:
+    """Read `inputs` under the edit that `shifting` makes."""
+    return run(model, inputs, shifting(clean, shifts, where), past)
 
 
 def random_shift(like: Floats, rng: np.random.Generator) -> Floats:

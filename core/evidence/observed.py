@@ -1,6 +1,6 @@
 """What a model holds and answers on some walks, beside the truth. A row is one read of one walk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,11 @@ class Observed:
     truth: Floats  # (N, V) the best that can be predicted
     answers: Floats  # (N, V) what the model predicts
     layers: Floats  # (L, N, H) its activations
+
+    def __getitem__(self, rows: Ints) -> "Observed":
+        by_row = vars(self).keys() - {"tokens", "layers"}
+        some = {name: each[rows] for name in by_row if (each := getattr(self, name)) is not None}
+        return replace(self, layers=self.layers[:, rows], **some)
 
     @property
     def certainty(self) -> Floats:

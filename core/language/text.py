@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, softmax
 from ..errors import InputError
+from ..evidence.edits import shifting
 from ..networks.network import Past
 from ..runtime.progress import ProgressCallback, silent
 from .model import LanguageModel
@@ -99,12 +100,11 @@ def shifted_logits(
     shared, past = _read_shared(model, [p[:at] for p, at in zip(prompts, positions, strict=True)])
     rests, scores = [prompt[shared:] for prompt in prompts], np.empty((len(prompts), len(answers)))
     for rows in batches(rests, report):
-
-        def edit(at: int, position: int, h: Floats, rows: Ints = rows) -> Floats:
-            here = positions[rows, None] == shared + position
-            return h + here * shifts[rows] if at == layer else h
-
-        activations, _ = model.read(np.array([rests[row] for row in rows]), edit, past)
+        inputs = np.array([rests[row] for row in rows])
+        here = shared + np.arange(inputs.shape[1]) == positions[rows, None]
+        where = (np.arange(model.layers) == layer)[:, None, None] & here
+        edit = shifting(None, np.tile(shifts[rows], (model.layers, 1, 1)), where)
+        activations, _ = model.read(inputs, edit, past)
         scores[rows] = model.logits(activations[-1, :, -1])[:, answers]
     return scores
 

@@ -1,15 +1,12 @@
 """Where an edit is tried: which cells, which moments of which walks, and what happens next."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csgraph
 
-from ...arrays import Floats, Ints
+from ...arrays import Ints
 from ...errors import InputError, quoted
-from ...evidence.observed import SURE
+from ...evidence.observed import SURE, Observed
 from ...networks.loss import total_variation
-from ...tasks.task import Sequences
 from ...tasks.walks import WalkTask
 from ...worlds.grid import WALL, Cell, Grid
 from .places import noun, state_at
@@ -17,15 +14,6 @@ from .places import noun, state_at
 FEWEST_VISITS = 10  # of a cell, to say anything about it
 ENOUGH_VISITS = 40
 MOST_CASES = 400
-
-
-@dataclass(frozen=True, eq=False)
-class Visits:
-    """Reads of some walks at which the agent stood in one cell."""
-
-    walk: Ints  # (n,)
-    read: Ints  # (n,)
-    certainty: Floats  # (n,) the filter's belief in that cell
 
 
 def choose_pairs(
@@ -59,29 +47,16 @@ def _is_open_room(task: WalkTask, grid: Grid) -> bool:
     return plain and grid.shape[0] > 2 and grid.shape[1] > 1
 
 
-def certainties(task: WalkTask, walks: Sequences) -> Floats:
-    """(N, R): the filter's belief in the true state."""
-    beliefs = task.follow(walks.tokens).beliefs
-    return np.take_along_axis(beliefs, walks.states[..., None], axis=-1)[..., 0]
-
-
-def visits_to(task: WalkTask, state: int, walks: Sequences, certainty: Floats, last: int) -> Visits:
-    """The reads up to `last` where the tokens reveal this cell, or else come closest to it."""
-    walk, read = np.nonzero(walks.states[:, : last + 1] == state)
-    if len(walk) < FEWEST_VISITS:
+def visits_to(task: WalkTask, state: int, seen: Observed, last: int) -> Ints:
+    """The rows up to the read `last` where the tokens reveal this cell, or come closest to it."""
+    rows = np.flatnonzero((seen.states == state) & (seen.read <= last))
+    if len(rows) < FEWEST_VISITS:
         raise InputError(
             f"Walks reach {quoted(task.world.states[state])} too rarely to test an edit: "
-            f"{len(walk)} times in {len(walks):,} walks. Choose a place nearer the start."
+            f"{len(rows)} times in {len(seen.tokens):,} walks. Choose a place nearer the start."
         )
-    sure = certainty[walk, read]
-    kept = sure >= min(SURE, np.sort(sure)[-ENOUGH_VISITS:][0])
-    return Visits(walk[kept], read[kept], sure[kept])
-
-
-def nearest_in_time(reads: Ints, donors: Visits, rng: np.random.Generator) -> Ints:
-    """For each of `reads`, the index of a random donor from as similar a moment as there is."""
-    gaps = np.abs(reads[:, None] - donors.read)
-    return (gaps + rng.random(gaps.shape)).argmin(axis=1)
+    sure = seen.certainty[rows]
+    return rows[sure >= min(SURE, np.sort(sure)[-ENOUGH_VISITS:][0])]
 
 
 def roll_on(

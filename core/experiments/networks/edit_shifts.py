@@ -1,62 +1,46 @@
 """What each kind of edit adds to the activations. All that it knows is from other walks."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ...arrays import Floats, Ints, stream
-from ...evidence.edits import probe_shift, random_shift
+from ...evidence.edits import fit_directions, probe_shift, random_shift
+from ...evidence.observed import Observed
 from ...evidence.probes import fit_ridge
-from ...networks.network import Network
-from ...networks.readout import activations
-from ...tasks.task import Sequences
 from ...tasks.walks import WalkTask
 from ...worlds.world import World
-from .edit_cases import certainties, nearest_in_time, visits_to
+from .edit_cases import visits_to
 from .edit_result import ARMS
-from .training import fitting_walks
+from .settings import EditSettings
 
 
-@dataclass(frozen=True, eq=False)
-class Usual:
-    """A network on the fitting walks."""
-
-    task: WalkTask
-    seed: int
-    walks: Sequences
-    certainty: Floats  # (N, R)
-    layers: Floats  # (L, N, R, H)
-
-    def shifts(
-        self, pairs: list[tuple[int, int]], pair: Ints, reads: Ints, held: Floats, ridge: float
-    ) -> dict[str, Floats]:
-        """By arm, for activations `held` (L, n, H) at `reads` (n,), each of one `pair` (n,)."""
-        task, usual, rng = self.task, self.layers, stream(self.seed, "edit directions")
-        shifts = {name: np.zeros_like(held) for name in ARMS}
-
-        code, targets = _code(task.world, pairs), np.array(pairs)[:, 1]
-        for layer, features in enumerate(usual.reshape(len(usual), self.certainty.size, -1)):
-            probe = fit_ridge(features, code[self.walks.states.ravel()], ridge)
-            shifts["probe"][layer] = probe_shift(held[layer], *probe, code[targets[pair]])
-        shifts["random"][:] = random_shift(shifts["probe"], rng)
-
-        for index, ends in enumerate(pairs):
-            here, there = (
-                visits_to(task, s, self.walks, self.certainty, task.n_reads) for s in ends
-            )
-            own, real = pair == index, usual[:, there.walk, there.read]  # (L, visits, H)
-            difference = real.mean(axis=1) - usual[:, here.walk, here.read].mean(axis=1)
-            shifts["mean_difference"][:, own] = difference[:, None]
-            shifts["patch"][:, own] = (
-                real[:, nearest_in_time(reads[own], there, rng)] - held[:, own]
-            )
-        return shifts
+def shifts_by_arm(
+    task: WalkTask,
+    fitting: Observed,
+    settings: EditSettings,
+    pairs: list[tuple[int, int]],
+    cases: Observed,
+) -> dict[str, Floats]:
+    """(L, N, H) each, for `cases` whose states are the first of some of the `pairs`."""
+    usual, held, rng = fitting.layers, cases.layers, stream(settings.seed, "edit directions")
+    shifts = {name: np.zeros_like(held) for name in ARMS}
+    code, targets = _code(task.world, pairs), targets_of(pairs, cases)
+    for layer, features in enumerate(usual):
+        probe = fit_ridge(features, code[fitting.states], settings.ridge)
+        shifts["probe"][layer] = probe_shift(held[layer], *probe, code[targets])
+    shifts["random"][:] = random_shift(shifts["probe"], rng)
+    for pair in pairs:
+        here, there = (visits_to(task, state, fitting, task.n_reads) for state in pair)
+        own, codes = cases.states == pair[0], np.eye(2).repeat([len(here), len(there)], axis=0)
+        directions = fit_directions(codes, usual[:, np.append(here, there)])
+        shifts["mean_difference"][:, own] = np.diff(directions, axis=1)
+        gaps = np.abs(cases.read[own, None] - fitting.read[there])  # a donor from a like moment
+        donors = there[(gaps + rng.random(gaps.shape)).argmin(axis=1)]
+        shifts["patch"][:, own] = usual[:, donors] - held[:, own]
+    return shifts
 
 
-def usual_activations(network: Network, task: WalkTask, seed: int) -> Usual:
-    walks = fitting_walks(task, seed)
-    layers = activations(network, task, walks.tokens)
-    return Usual(task, seed, walks, certainties(task, walks), layers)
+def targets_of(pairs: list[tuple[int, int]], cases: Observed) -> Ints:
+    return np.array([dict(pairs)[state] for state in cases.states.tolist()])
 
 
 def _code(world: World, pairs: list[tuple[int, int]]) -> Floats:

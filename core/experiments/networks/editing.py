@@ -1,39 +1,26 @@
 """Is the cell used? Tell the network that it is elsewhere, and roll forward from there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, stream
+from ...arrays import Bools, Floats, stream
 from ...evidence.edit_cases import Branches, branch
 from ...evidence.edit_trials import Trial
 from ...evidence.edits import nearest_neighbor_distance
+from ...evidence.observed import Observed
 from ...networks.readout import outputs
 from ...runtime.progress import ProgressCallback, silent
 from ...tasks.make_task import make_task
 from ...tasks.walks import WalkTask
 from ...worlds.world import World
 from ..experiment import Experiment
-from .edit_cases import (
-    ENOUGH_VISITS,
-    MOST_CASES,
-    certainties,
-    choose_pairs,
-    roll_on,
-    visits_to,
-)
+from .edit_cases import ENOUGH_VISITS, MOST_CASES, choose_pairs, roll_on, visits_to
 from .edit_result import Arm, EditResult
-from .edit_shifts import usual_activations
+from .edit_shifts import shifts_by_arm, targets_of
 from .settings import EditSettings, MindSettings
-from .training import TrainingRun, run_training, scoring_walks
-
-
-@dataclass(frozen=True, eq=False)
-class _Cases(Branches):
-    walk: Ints  # (N,) the scoring walk that each one branches from
-    pair: Ints  # (N,)
-    certainty: Floats  # (N,)
+from .training import TrainingRun, observed, run_training
 
 
 def edit_network(
@@ -58,20 +45,17 @@ def edit_at(
     """`edit_network` at several strengths, which share their cases and their directions."""
     task, network, kind = trained.task, trained.network, trained.kind
     pairs = choose_pairs(task, settings.source, settings.target)
-    cases = _cases(task, pairs, settings.roll, not kind.recurrent, trained.settings.seed)
-    usual = usual_activations(network, task, trained.settings.seed)
+    fitting, scoring = observed(trained, network)
+    cases, walks = _cases(trained, scoring, pairs, settings.roll)
     report(0.1)
-
-    clean = np.hstack([output.activations for _, output in outputs(network, cases.inputs)])
-    states = clean[:, np.arange(len(cases.inputs)), cases.reads[:, 0]]  # (L, N, H)
-    shifts = usual.shifts(
-        pairs, cases.pair, cases.reads[:, 0] // task.stride, states, settings.ridge
-    )
+    clean = np.hstack([output.activations for _, output in outputs(network, walks.inputs)])
+    seeded = replace(settings, seed=trained.settings.seed)
+    shifts = shifts_by_arm(task, fitting, seeded, pairs, cases)
     every = range(kind.layers)
     layers = {"all": every, "first": every[:1], "last": every[-1:]}[settings.layers]
     positions = "now" if kind.recurrent else settings.positions
-    trial = Trial(network, cases, clean, _touched(task, cases, positions))
-    sample = np.vstack(list(usual.layers[-1, :250]))
+    trial = Trial(network, walks, clean, _touched(task, walks, positions))
+    sample = fitting.layers[-1, fitting.walk < 250]
 
     def arm(shift: Floats, done: float) -> Arm:
         report(0.2 + 0.8 * done)
@@ -89,8 +73,8 @@ def edit_at(
             task,
             pairs,
             {"none": unedited, **arms},
-            truth=cases.truth.mean(axis=0),
-            truth_before=task.emission[np.array(pairs)[cases.pair, 0]].mean(axis=0),
+            truth=walks.truth.mean(axis=0),
+            truth_before=task.emission[cases.states].mean(axis=0),
             layers=tuple(layer + 1 for layer in layers),
             positions=positions,
             certainty=float(cases.certainty.mean()),
@@ -99,34 +83,27 @@ def edit_at(
 
 
 def _cases(
-    task: WalkTask, pairs: list[tuple[int, int]], steps: int, bounded: bool, seed: int
-) -> _Cases:
-    walks, rng = scoring_walks(task, seed), stream(seed, "edit cases")
-    sources, targets = np.array(pairs).T
+    trained: TrainingRun, seen: Observed, pairs: list[tuple[int, int]], steps: int
+) -> tuple[Observed, Branches]:
+    task, rng = trained.task, stream(trained.settings.seed, "edit cases")
     last = task.n_reads - 1
-    if bounded:  # roll less far, if walks do not reach the true cell early enough
-        so_far = np.cumsum((walks.states[..., None] == sources).sum(axis=0), axis=0).min(axis=1)
-        earliest = min(int(np.searchsorted(so_far, ENOUGH_VISITS)), last - 1)
-        steps = min(steps, last - earliest)
+    if not trained.kind.recurrent:  # roll less far, if walks do not reach the cell early enough
+        reads = (np.sort(seen.read[seen.states == source]) for source, _ in pairs)
+        earliest = max(np.append(each, [last] * ENOUGH_VISITS)[ENOUGH_VISITS - 1] for each in reads)
+        steps = min(steps, last - min(earliest, last - 1))
         last -= steps
-    certainty = certainties(task, walks)
-    found = [visits_to(task, source, walks, certainty, last) for source in sources]
-    pair = np.repeat(np.arange(len(pairs)), [len(visits.walk) for visits in found])
-    chosen = rng.permutation(len(pair))[:MOST_CASES]
-    walk = np.concatenate([visits.walk for visits in found])[chosen]
-    read = np.concatenate([visits.read for visits in found])[chosen]
-    pair = pair[chosen]
-
-    onward = roll_on(task, sources[pair], targets[pair], steps, rng)
-    walks_on = branch(task, walks.tokens[walk], read, targets[pair], onward)
-    return _Cases(**vars(walks_on), walk=walk, pair=pair, certainty=certainty[walk, read])
+    rows = np.concatenate([visits_to(task, source, seen, last) for source, _ in pairs])
+    cases = seen[rng.permutation(rows)[:MOST_CASES]]
+    targets = targets_of(pairs, cases)
+    onward = roll_on(task, cases.states, targets, steps, rng)
+    return cases, branch(task, cases.tokens[cases.walk], cases.read, targets, onward)
 
 
-def _touched(task: WalkTask, cases: _Cases, positions: str) -> Bools:
+def _touched(task: WalkTask, walks: Branches, positions: str) -> Bools:
     """(N, T): the reads that get the shift."""
-    position = np.arange(cases.inputs.shape[1])
+    position = np.arange(walks.inputs.shape[1])
     compare = {"now": np.equal, "past": np.less_equal, "onward": np.greater_equal}[positions]
-    return compare(position, cases.reads[:, :1]) & (position % task.stride == task.reads.start)
+    return compare(position, walks.reads[:, :1]) & (position % task.stride == task.reads.start)
 
 
 def run_edits(

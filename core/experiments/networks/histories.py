@@ -8,7 +8,6 @@ from ...arrays import Floats, Ints, stream
 from ...networks.loss import total_variation
 from ...networks.readout import predictions
 from ...runtime.progress import ProgressCallback, silent
-from .edit_cases import certainties
 from .training import TrainingRun, scoring_walks
 
 SHORT = 12  # moves, so that a history can be followed by eye
@@ -38,7 +37,9 @@ def history_pairs(trained: TrainingRun, report: ProgressCallback = silent) -> Hi
     """Pairs of one length, ranked by how far the network's predictions after them differ."""
     task, seed = trained.task, trained.settings.seed
     walks, rng = scoring_walks(task, seed), stream(seed, "history pairs")
-    certainty, truth = certainties(task, walks), task.follow(walks.tokens).predictions
+    known = task.follow(walks.tokens)
+    truth = known.predictions
+    certainty = np.take_along_axis(known.beliefs, walks.states[..., None], axis=-1)[..., 0]
     sure = certainty >= min(1 - 1e-6, float(np.quantile(certainty, 0.9)))
 
     found = np.zeros((0, 3), int)  # two walks, and their read

@@ -9,8 +9,8 @@ from ...evidence.readable import examples, r_squared, read_beliefs
 from ...networks.loss import total_variation
 from ...networks.readout import activations
 from ...runtime.progress import ProgressCallback, silent
-from .probing import ProbeResult, observed
-from .training import TrainingRun, scoring_walks
+from .probing import ProbeResult
+from .training import TrainingRun, observed, scoring_walks
 
 N_POINTS = 2000
 

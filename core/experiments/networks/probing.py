@@ -8,18 +8,17 @@ import numpy as np
 
 from ...arrays import Floats, chunks, stream
 from ...evidence.estimates import Estimate, by_group
-from ...evidence.observed import Observed, observe
+from ...evidence.observed import Observed
 from ...evidence.probe_tuning import Reader, numbered_labels
 from ...evidence.probes import NEVER, Probe, fit_probe
 from ...evidence.readable import examples, fit_readers, readable
 from ...evidence.verdicts import BASELINES, Finding
 from ...networks.loss import total_variation
-from ...networks.network import Network
 from ...runtime.progress import ProgressCallback, silent, stage
 from ...worlds.world import World
 from ..experiment import Drawable, Experiment, Table
 from .settings import ProbeSettings
-from .training import TrainingRun, fitting_walks, run_training, scoring_walks
+from .training import TrainingRun, observed, run_training
 
 FEATURES = {
     "trained": "Trained network",
@@ -127,14 +126,6 @@ def probe_table(
     return ProbeResult(
         trained, readings, layers, untrained, readable(fitting, scoring, readers, seed)
     )
-
-
-def observed(trained: TrainingRun, network: Network) -> tuple[Observed, Observed]:
-    """On the walks that `examine` fits on, and on those that it scores on."""
-    task, settings = trained.task, trained.settings
-    width = trained.kind.layers * (settings.hidden or 0)
-    fitting, scoring = fitting_walks(task, settings.seed), scoring_walks(task, settings.seed)
-    return observe(network, task, fitting, width), observe(network, task, scoring, width)
 
 
 def score_probe(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, stream
+from ...evidence.observed import Observed, observe
 from ...networks.kind import ModelKind
 from ...networks.loss import cross_entropy, frequency_loss
 from ...networks.models import KINDS
@@ -139,6 +140,14 @@ def run_training(
         report(progress.step / settings.steps, curve)
     impossible = float((predicted * (truth == 0)).sum(axis=-1).mean())
     return TrainingRun(task, settings, curve, impossible)
+
+
+def observed(trained: TrainingRun, network: Network) -> tuple[Observed, Observed]:
+    """On the walks that `examine` fits on, and on those that it scores on."""
+    task, settings = trained.task, trained.settings
+    width = trained.kind.layers * (settings.hidden or 0)
+    fitting, scoring = fitting_walks(task, settings.seed), scoring_walks(task, settings.seed)
+    return observe(network, task, fitting, width), observe(network, task, scoring, width)
 
 
 def _milestones(steps: int, count: int, power: int) -> set[int]:

@@ -6,13 +6,15 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, draw, softmax, stream
 from ...evidence.edits import run_shifted
+from ...evidence.observed import Observed, observe
 from ...networks.network import Network
 from ...runtime.cache import NO_CACHE, Cache
 from ...runtime.progress import ProgressCallback, silent
 from ...tasks.walks import WalkTask
 from .edit_cases import FEWEST_VISITS, choose_pairs, visits_to
-from .edit_shifts import usual_activations
+from .edit_shifts import shifts_by_arm
 from .settings import MindSettings
+from .training import fitting_walks
 
 MOVES, WALKS = 8, 100
 
@@ -56,19 +58,16 @@ def walk_on(
 ) -> WalkedOn:
     pairs = choose_pairs(task, settings.source, settings.target)
     source, target = pairs[len(pairs) // 2]
-    usual, rng = cache(usual_activations, network, task, settings.seed), stream(settings.seed, "on")
-
+    usual, rng = cache(_fitting, network, task, settings.seed), stream(settings.seed, "on")
     # Real walks that reach the source at one read, with room left for a transformer to go on.
-    visits = visits_to(task, source, usual.walks, usual.certainty, task.n_reads - 2)
-    counts = np.bincount(visits.read)
+    visits = visits_to(task, source, usual, task.n_reads - 2)
+    counts = np.bincount(usual.read[visits])
     roomy = counts[: task.n_reads - MOVES]
     read = int((roomy if roomy.max(initial=0) >= FEWEST_VISITS / 2 else counts).argmax())
-    rows = rng.choice(visits.walk[visits.read == read], WALKS)
-    inputs = task.inputs(usual.walks.tokens[rows])[:, : task.reads.start + task.stride * read + 1]
-    held, steps = usual.layers[:, rows, read], min(MOVES, task.n_reads - 1 - read)
-    shifts = usual.shifts(
-        [(source, target)], np.zeros(WALKS, int), np.full(WALKS, read), held, settings.ridge
-    )
+    cases = usual[rng.choice(visits[usual.read[visits] == read], WALKS)]
+    inputs = task.inputs(cases.tokens[cases.walk])[:, : task.reads.start + task.stride * read + 1]
+    held, steps = cases.layers, min(MOVES, task.n_reads - 1 - read)
+    shifts = shifts_by_arm(task, usual, settings, [(source, target)], cases)
     past = network.forward(inputs[:, :-1]).past if inputs.shape[1] > 1 else None
 
     def walked(shift: Floats) -> tuple[Ints, Ints, Floats]:
@@ -88,6 +87,10 @@ def walk_on(
     in_world, in_mind = (course(task, state, tokens, moves) for state in (source, target))
     fits = float((~unedited.misfits.any(axis=1)).mean())
     return WalkedOn(source, target, tokens, moves, chances, in_world, in_mind, fits)
+
+
+def _fitting(network: Network, task: WalkTask, seed: int) -> Observed:
+    return observe(network, task, fitting_walks(task, seed))
 
 
 def course(task: WalkTask, start: int, tokens: Ints, moves: Ints) -> Course:
