@@ -14,6 +14,12 @@ def test_the_curves_are_those_of_the_drawing_as_it_changes(open_page):
         page.click("maze")
 
 
+def test_the_memory_is_not_blamed_for_slips(open_page):
+    for budget, answer in (("all", "Yes"), (0, "No")):
+        page = open_page("draw", world="slippery-7x7", budget=budget, repeats=1)
+        assert f"{answer}: it gets" in page.text
+
+
 def test_an_empty_world_can_still_be_painted(open_page):
     page = open_page("draw", world=encode_world(Grid(("##",))))
     assert page.messages and [figure[0]["kind"] for figure in page.figures] == ["editor"]

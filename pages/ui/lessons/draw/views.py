@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.arrays import stream
 from core.errors import InputError
+from core.evidence.verdicts import NEAR
 from core.experiments.memory.rollout_result import RolloutResult
 from core.figures.rollouts import decay_chart
 from core.io.loading import understand
@@ -65,12 +66,24 @@ def curves(ctx: PageContext, scored: RolloutResult) -> Blocks:
     caption = f"Cleanup rounds each noisy prediction to the nearest real cell. {NO_MODEL}"
     chart = decay_chart(scored, "How well a memory predicts it", 250)
     yield figure("decay", fig.chart(chart, caption=caption))
-    share = scored.usable_horizon("cleanup") / scored.final_step
-    yield say(f"{'Yes' if share == 1 else 'In part' if share else 'No'}. {verdict(scored)}")
+    yield say(f"{answer(ctx.world, scored)} {verdict(scored)}")
     yield note(
         f"{describe(ctx.world)} {stored(scored)} Bands run from the worst to the best of "
         f"{count(settings.repeats, 'repeat')}. The next page explains its settings: "
         f"{memory_in_words(settings)}."
+    )
+
+
+def answer(world: World, scored: RolloutResult) -> str:
+    """Where moves slip, even a perfect memory is soon lost, so one step is judged."""
+    if world.deterministic:
+        share = scored.usable_horizon("cleanup") / scored.final_step
+        return "Yes." if share == 1 else "In part." if share else "No."
+    own, best = (scored.mean(arm)[0] for arm in ("cleanup", "best_possible"))
+    learned = "Yes" if own >= NEAR * best else "In part" if own > best / 2 else "No"
+    return (
+        f"{learned}: it gets {percent(own)} of single steps right, where slips hold a perfect "
+        f"model to {percent(best)}."
     )
 
 
