@@ -180,6 +180,10 @@ def test_a_log_is_not_taken_for_a_table_of_states():
 
 REFUSED = {
     '<?xml version="1.0"?><structure>\n<type>fa</type>\n<automaton>': "JFLAP",
+    "stateDiagram-v2\n  [*] --> locked\n  locked --> open : coin\n": "Mermaid",
+    "graph LR\n  a -->|go| b\n  b -->|go| a\n": "Mermaid",
+    "transitions:\n  - from: a\n    input: go\n    to: b\n": "YAML",
+    "createMachine({\n  initial: 'a',\n  states: {a: {on: {GO: 'b'}}, b: {}}\n})": "XState",
     "# tiger\ndiscount: 0.9\nstates: l r\nT: wait\nidentity": r"\.pomdp",
     '{"a": ' * 100 + "1" + "}" * 100: "nested too deep",
     "[" * 50_000 + "]" * 50_000: "nested too deep",

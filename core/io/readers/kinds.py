@@ -29,6 +29,9 @@ _GRAPH = rf"(?im)^\W*(strict +)?(di)?graph\b *{_NODE}?\s*\{{|^\s*{_NODE} *-> *{_
 _NOT_READ = {
     r"<structure>|<automaton>": "a JFLAP file",
     r"(?m)^ *(discount *: *[0-9.]+\s*$|T *:.*\n *(identity|uniform))": "a .pomdp or .mdp file",
+    r"(?m)^ *(stateDiagram|(flowchart|graph) +[LRTB][LRDBT];?$|@startuml)": "Mermaid or PlantUML",
+    r"(?m)^(states|transitions): *\n +(- )?\w+:": "YAML",
+    r"\bcreateMachine\(": "an XState machine",
     r"\A\s*<[?!]?[a-zA-Z]{3}": "XML or HTML",
 }
 
