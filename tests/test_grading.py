@@ -61,13 +61,13 @@ def test_a_number_is_right_within_its_tolerance_however_it_is_written(typed, rig
 
 
 def test_marks_blanks_and_bad_rows(known_key, capsys, tmp_path):
-    text = CLEAN + "Cy,seven,1,2,no\nDi,7,40,5,40,no\nEd,7,about forty,40,maybe\n"
+    text = CLEAN + "Cy,seven,1,2,no\nDi,7,40,5,40,no\nEd,7,about forty,40,maybe\nTotal,15,1,2,\n"
     code, out, error = run(capsys, tmp_path, text, "--json")
     zoe, bo, ed = json.loads(out)["students"]
     assert code == 0 and zoe["expected"]["q1"] == 40 and zoe["score"] == 2
     assert [bo["right"][q] for q in ("q1", "q2", "q3", "q9")] == [None, False, None, False]
     assert [ed["right"][q] for q in ("q1", "q2")] == [False, True]
-    for told in ("Line 4 ('Cy')", "Line 5 ('Di')", "'about forty'", "'maybe'"):
+    for told in ("Line 4 ('Cy')", "Line 5 ('Di')", "'about forty'", "'maybe'", "sums up"):
         assert told in error
 
 

@@ -86,7 +86,9 @@ def _row(line: int, cells: list[str], columns: dict[int | str, int], width: int)
     student, seed = cells[columns["student"]], cells[columns["seed"]]
     answers = {number: cells[place] for number, place in columns.items() if isinstance(number, int)}
     whole = re.fullmatch(r"([0-9]{1,10})(\.0)?", _ungrouped(seed))
-    if any(cells[width:]):
+    if student.lower().rstrip(":") in ("total", "sum", "average", "mean"):
+        problem = "it sums up the other rows"
+    elif any(cells[width:]):
         problem = "it has more cells than the header. Put quotes around a value with a separator"
     elif not whole or int(whole[1]) >= 2**32:
         problem = f"its seed must be a whole number from 0 to {2**32 - 1}, not {quoted(seed)}"
