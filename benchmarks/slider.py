@@ -2,8 +2,9 @@
 
 Held: the handle crosses the track and comes back, twice, and frames with a new picture are counted.
 Released: from letting go, 0.1 s after the handle reached its stop, to the chart.
-Key: from an arrow key to the chart, which gives the server no head start.
-Tabbed key: the same, half a second after the slider took the focus, as with a hand.
+Key: from an arrow key to the chart, in the instant that the slider takes the focus.
+Tabbed key: the same, half a second later, as with a hand.
+The first key on a page with no pause is also given by itself, since no frame can be ahead of it.
 Each is timed to the first new chart, which may be of one seed, and to the whole one, and is set
 beside a page with one slider and no computation. Every round on Rollouts has a seed, and every
 release and key a setting, that the server has not seen.
@@ -156,6 +157,8 @@ def main() -> None:
         met.append(ratio <= MOST_RATIO)
         told = f"{first:5.0f} ms {ratio:.2f}x, whole after {whole:.0f} ms"
         print(f"{name:11}{label:17} {told}", "" if met[-1] else "MISSED")
+    cold = median(each[0] for each in times["Key", moves[0][0]][::3])
+    print(f"{'First key':11}{moves[0][0]:17} {cold:5.0f} ms")
     if not all(met):
         sys.exit("An aim was missed.")
 

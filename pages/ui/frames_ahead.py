@@ -20,7 +20,7 @@ BATCH_SECONDS = 0.12  # each message costs the browser as much as drawing a fram
 ROUGH = "One seed so far. "
 _RELAY = """export default ({ data, setTriggerValue }) => {
   document.querySelector(".stApp").askForFrames = (wanted) => setTriggerValue("wanted", wanted);
-  if (data) dispatchEvent(new CustomEvent("wm-frames", { detail: data }));
+  dispatchEvent(new CustomEvent("wm-frames", { detail: data }));
 }"""
 
 
@@ -33,7 +33,7 @@ def offer_frames(ctx: PageContext) -> None:
 
     @st.fragment
     def relay() -> None:
-        wanted, answer = (st.session_state.get("wm-ahead") or {}).get("wanted"), None
+        wanted, answer = (st.session_state.get("wm-ahead") or {}).get("wanted"), {}
         if wanted:
             # A change in the same instant shares the message, which runs this fragment alone.
             if ctx.session.notes.get("drawn") != shared_parameters(ctx):
@@ -41,9 +41,9 @@ def offer_frames(ctx: PageContext) -> None:
             write_address(ctx)  # by which the browser knows that a frame still applies
             name = sliders.get(wanted["slider"])
             frames = _frames(ctx, name, wanted["stops"], wanted["rough"]) if name else []
-            answer = {"slider": wanted["slider"], "frames": frames, "sent": time.time()}
+            answer = {"slider": wanted["slider"], "frames": frames}
         mount = st.components.v2.component("wmlab_ahead", js=_RELAY, isolate_styles=False)
-        mount(key="wm-ahead", data=answer, on_wanted_change=lambda: None)
+        mount(key="wm-ahead", data=answer | {"sent": time.time()}, on_wanted_change=lambda: None)
 
     if sliders:
         with st.container(key="ahead"):

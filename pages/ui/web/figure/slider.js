@@ -53,6 +53,7 @@ class Slider extends HTMLElement {
     this.help.hidden = !help;
     [this.label.textContent, this.tip.textContent, this.range.value] = [label, help, at];
     this.write();
+    dispatchEvent(new Event("wm-slider-drawn"));
   }
 
   write() {

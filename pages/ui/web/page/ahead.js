@@ -2,15 +2,20 @@
 
 const REST_MILLISECONDS = 80; // then the handle's stop is asked for with all its seeds
 const STAND_IN_MILLISECONDS = 1000; // after the release, for a rough frame or that of another stop
+const LOST_MILLISECONDS = 3000; // then a request with no answer is given up
 
-let slider, frames = []; // the last one used, and its frames by stop
+const frames = {}; // by a slider's key, then by stop
+let slider; // the last one used
 let asked = 0, movedAt = 0, redraw, rest, expiry;
 
+// Not one such as a grid's size, which makes one step to undo.
+const isSetting = (each) => each?.input?.key.startsWith("control-");
+
 // Those that were made for the other settings that are now in the link.
-function usable() {
+function usable({ input }) {
   const link = new URLSearchParams(location.search);
-  return frames.filter(
-    (frame) => frame.stops === slider.input.stops.length && Object.entries(frame.link).every(([name, text]) => link.get(name) === text),
+  return (frames[input.key] ?? []).filter(
+    (frame) => frame.stops === input.stops.length && Object.entries(frame.link).every(([name, text]) => link.get(name) === text),
   );
 }
 
@@ -27,7 +32,7 @@ function show(frame, held) {
 
 function follow() {
   const { held, stop } = slider, away = (frame) => Math.abs(frame.stop - stop);
-  const [nearest] = usable().filter((frame) => frame.figures).sort((a, b) => away(a) - away(b));
+  const [nearest] = usable(slider).filter((frame) => frame.figures).sort((a, b) => away(a) - away(b));
   clearTimeout(expiry);
   if (!held && stop === slider.input.at) return show(null, false);
   const own = nearest && !away(nearest);
@@ -42,41 +47,67 @@ function followSoon() {
   redraw ??= setTimeout(() => ((redraw = null), follow()));
 }
 
-// A held slider wants every stop roughly: the nearest by themselves, then every other one, then those
-// between. At rest it wants its own in full, and under the keyboard its neighbors. One request is
-// out at a time.
-function ask() {
-  if (performance.now() - asked < 3000 && asked || !slider.isConnected) return;
-  const { held, stop } = slider, known = usable(), all = [...slider.input.stops.keys()];
-  const lacks = (at, rough) => !known.some((frame) => frame.stop === at && (rough || !frame.rough));
-  const resting = performance.now() - movedAt >= REST_MILLISECONDS;
-  const near = held ? (resting ? [stop] : []) : slider.contains(document.activeElement) ? [stop + 1, stop - 1] : [];
-  const whole = near.filter((at) => at in all && lacks(at, false));
+function request(each, stops, rough) {
+  const known = usable(each).filter((frame) => rough || !frame.rough).map((frame) => frame.stop);
+  stops = stops.filter((at) => at in each.input.stops && !known.includes(at));
+  return stops.length ? { slider: each.input.key, stops, rough } : null;
+}
+
+const neighbors = (each) => request(each, [each.stop + 1, each.stop - 1], false);
+
+// Where the handle rests, in full. Then every stop roughly: the nearest by themselves, then every
+// other one, then those between.
+function wantedWhileHeld() {
+  const { stop } = slider, resting = performance.now() - movedAt >= REST_MILLISECONDS;
   const order = (at) => Math.abs(at - stop) + (Math.abs(at - stop) > 1 && at % 2 ? 1000 : 0);
-  const rough = all.filter((at) => held && lacks(at, true)).sort((a, b) => order(a) - order(b));
-  const stops = whole.length ? whole : known.length > 2 ? rough : rough.filter((at) => order(at) <= 1);
-  if (!stops.length) return;
+  const all = [...slider.input.stops.keys()].sort((a, b) => order(a) - order(b));
+  return request(slider, resting ? [stop] : [], false) ?? request(slider, all.slice(0, 3), true) ?? request(slider, all, true);
+}
+
+// One step either way, for the slider under the mouse or the focus. A keyboard may go to any.
+function wantedAtRest() {
+  const near = ["wm-slider:focus-within", "wm-slider:hover", "body:has(:focus-visible) .st-key-stage wm-slider"];
+  const sliders = near.flatMap((selector) => [...document.querySelectorAll(selector)]).filter(isSetting);
+  return sliders.map(neighbors).find(Boolean);
+}
+
+// One request is out at a time.
+function ask() {
+  if (asked && performance.now() - asked < LOST_MILLISECONDS) return;
+  const unmoved = slider?.held && slider.stop === slider.input.at;
+  const wanted = !slider?.held ? wantedAtRest() : (unmoved && neighbors(slider)) || wantedWhileHeld();
+  if (!wanted) return;
   asked = performance.now();
-  document.querySelector(".stApp").askForFrames?.({ slider: slider.input.key, stops, rough: !whole.length });
+  document.querySelector(".stApp").askForFrames?.(wanted);
+}
+
+function askSoon() {
+  clearTimeout(rest);
+  rest = setTimeout(ask, REST_MILLISECONDS + 10);
 }
 
 addEventListener("wm-slide", ({ target }) => {
-  if (!target.input.key.startsWith("control-")) return; // such as a grid's size, which makes one step to undo
-  if (target !== slider) [slider, frames] = [target, []];
-  movedAt = performance.now();
-  clearTimeout(rest);
-  rest = setTimeout(ask, REST_MILLISECONDS + 10);
+  if (!isSetting(target)) return;
+  [slider, movedAt] = [target, performance.now()];
+  askSoon();
   if (slider.held) ask();
   followSoon();
 });
+
+// A request that shared its message with a move is dropped, as it is by a run of the whole page.
+addEventListener("wm-slider-drawn", () => ((asked = 0), askSoon()));
+addEventListener("focusin", askSoon);
+addEventListener("pointerover", ({ target }) => target.matches("wm-slider input") && askSoon());
 
 // Streamlit leaves an unchanged sentence alone, so a frame's sentence would outlast its figure.
 addEventListener("wm-redrawn", () => slider && !slider.held && slider.stop === slider.input.at && followSoon());
 
 addEventListener("wm-frames", ({ detail }) => {
   asked = 0;
-  if (detail.slider !== slider?.input.key || !detail.frames.length) return; // a busy server sends none
-  for (const frame of detail.frames) frames[frame.stop] = frame;
-  followSoon();
-  if (usable().length) ask();
+  if (!detail.slider) return askSoon();
+  const own = [...document.querySelectorAll("wm-slider")].find((each) => each.input?.key === detail.slider);
+  if (!own || !detail.frames.length) return; // a busy server sends none
+  for (const frame of detail.frames) (frames[detail.slider] ??= [])[frame.stop] = frame;
+  if (own === slider) followSoon();
+  if (usable(own).includes(detail.frames[0])) ask();
 });
