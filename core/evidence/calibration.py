@@ -10,7 +10,6 @@ the same in every state, so they add no knowledge of it.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from ..arrays import Floats, Ints, softmax
@@ -46,6 +45,8 @@ def calibrated(model: Model, seen: Observed) -> Calibrated | None:
     error = total_variation(seen.answers, seen.truth).mean()
     if error < NEGLIGIBLE:
         return None
+    from scipy.optimize import minimize  # 13 MB, which most processes can do without
+
     rows = np.random.default_rng(0).permutation(len(seen.truth))[:ROWS]
     logits, truth = _logarithm(seen.answers[rows]), seen.truth[rows]
 

@@ -46,25 +46,33 @@ class Observed:
 
 
 def observe(model: Model, task: Task, walks: Sequences, width: int = 0) -> Observed:
-    """`width` is L·H. Models of one width keep the same reads of the same walks."""
+    """`width` is L·H. The wider a model is, the fewer reads are kept."""
     # The answers, the truth, the beliefs and the baselines take room too.
     most = max(MOST_NUMBERS // (width + 8 * len(task.tokens)), FEWEST_ROWS)
     walks = walks[: max(most // task.n_reads, FEWEST_WALKS)]
     kept = np.sort(np.random.default_rng(0).permutation(walks.states.size)[:most])
     walk, read = np.divmod(kept, walks.states.shape[1])
-    position = task.reads.start + task.stride * read
-    answers, layers = np.empty((len(kept), len(task.tokens)), np.float32), np.empty(0)
-    for some, output in outputs(model, task.inputs(walks.tokens)):
-        if some.start == 0:
-            depth, _, _, hidden = output.activations.shape
-            layers = np.empty((depth, len(kept), hidden), np.float32)
-        rows = slice(*np.searchsorted(walk, [some.start, some.stop]))
-        at = walk[rows] - some.start, position[rows]
-        answers[rows], layers[:, rows] = softmax(output.logits[at]), output.activations[:, *at]
+    answers, layers = answers_and_layers(model, task, walks.tokens, walk, read)
     known, states = task.follow(walks.tokens), walks.states[walk, read]
     beliefs = None if known.beliefs is None else known.beliefs[walk, read]
     truth, labels = known.predictions[walk, read], task.labels(states)
     return Observed(walks.tokens, walk, read, states, labels, beliefs, truth, answers, layers)
+
+
+def answers_and_layers(
+    model: Model, task: Task, tokens: Ints, walk: Ints, read: Ints
+) -> tuple[Floats, Floats]:
+    """(N, V) and (L, N, H), at these reads alone. `walk` (N,) is sorted."""
+    position = task.reads.start + task.stride * read
+    answers, layers = np.empty((len(walk), len(task.tokens)), np.float32), np.empty(0)
+    for some, output in outputs(model, task.inputs(tokens)):
+        if some.start == 0:
+            depth, _, _, hidden = output.activations.shape
+            layers = np.empty((depth, len(walk), hidden), np.float32)
+        rows = slice(*np.searchsorted(walk, [some.start, some.stop]))
+        at = walk[rows] - some.start, position[rows]
+        answers[rows], layers[:, rows] = softmax(output.logits[at]), output.activations[:, *at]
+    return answers, layers
 
 
 def observe_by_asking(model: Any, task: Task, walks: Sequences) -> Observed:

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints, chunks, stream
+from ..networks.network import Model
 from ..runtime.progress import ProgressCallback, silent
 from ..tasks.task import Task
 from .estimates import Estimate, by_group
-from .observed import Observed
+from .observed import Observed, answers_and_layers
 from .probe_tuning import Reader, numbered_labels, tuned_reader, units_of
 from .probes import fit_probe, fit_ridge
 from .verdicts import Finding, readable_verdict
@@ -34,11 +35,12 @@ class Examples:
     by_belief: bool = False  # the verdict is on the belief, and not on the state
 
 
-def examples(task: Task, seen: Observed, untrained: Observed | None = None) -> Examples:
+def examples(task: Task, seen: Observed, untrained: Model | None = None) -> Examples:
     features = {"model": seen.layers}
     features |= {name: rows[None] for name, rows in seen.baselines(task).items()}
     if untrained is not None:
-        features["untrained"] = untrained.layers
+        reads = seen.tokens, seen.walk, seen.read
+        _, features["untrained"] = answers_and_layers(untrained, task, *reads)
     features["answer"] = seen.answers[None]
     if seen.beliefs is None:
         return Examples(seen.walk, seen.labels, features, np.ones(len(seen.walk)))

@@ -99,7 +99,7 @@ def probe_table(
     """The same probe on each of FEATURES, and on each layer."""
     task, seed = trained.task, trained.settings.seed
     seen = observed(trained, trained.network)
-    fitting, scoring = map(examples, (task, task), seen, observed(trained, trained.checkpoints[0]))
+    fitting, scoring = (examples(task, each, trained.checkpoints[0]) for each in seen)
     readers = fit_readers(fitting, scoring, seed, stage(report, 0, 2))
 
     def by_layer(name: str) -> tuple[ProbeScore, ...]:
@@ -111,7 +111,7 @@ def probe_table(
         )
 
     layers, untrained, at = by_layer("model"), by_layer("untrained"), trained.layer(settings.layer)
-    shuffled = stream(seed, "shuffled labels").permutation(seen[0].layers[at])
+    shuffle, (known, unseen) = stream(seed, "shuffled labels"), (each.layers[at] for each in seen)
     shares = np.bincount(seen[0].states, minlength=task.n_states) / len(seen[0].states)
     certain = np.eye(task.n_states)
     readings = {
@@ -119,7 +119,7 @@ def probe_table(
         "counts": by_layer("counts")[0],
         "untrained": untrained[at],
         "last3": by_layer("last3")[0],
-        "shuffled": score_probe(*seen, shuffled, seen[1].layers[at], settings, seed),
+        "shuffled": score_probe(*seen, shuffle.permutation(known), unseen, settings, seed),
         "majority": _score(seen[1], lambda rows: shares),
         "ceiling": _score(seen[1], lambda rows: certain[seen[1].beliefs[rows].argmax(axis=1)]),
     }

@@ -129,10 +129,7 @@ def examine(
 
     def probe(report: ProgressCallback) -> Finding:
         before = untrained and Metered(untrained, len(task.tokens), width * trial.shape[1])
-        known, unseen = (
-            examples(task, seen, before and observe(before, task, each[:walks], width))
-            for seen, each in zip((fitting, scoring), sets, strict=True)
-        )
+        known, unseen = (examples(task, seen, before) for seen in (fitting, scoring))
         return readable(known, unseen, fit_readers(known, unseen, seed, report), seed)
 
     def edit(report: ProgressCallback) -> Finding:
