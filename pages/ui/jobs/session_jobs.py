@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Any
 
 from core.errors import InputError
@@ -45,6 +46,13 @@ class SessionJobs:
     number: int = field(default_factory=_arrivals.__next__)  # picks the visitor's quick worker
     turns: list[float] = field(default_factory=list)  # in the slow queue, since the wait began
     starts_slow_work: bool = True
+    online: Event = field(default_factory=Event)
+
+    def disconnect(self) -> None:
+        """Streamlit keeps a session for minutes, and a small host has no room for its results."""
+        self.online.clear()
+        if PROFILE.frugal:
+            self.watched = {key: job for key, job in list(self.watched.items()) if not job.done}
 
     def for_frames(self) -> "SessionJobs":
         """For a view that nobody has asked for yet. It has this visitor's results and workers."""

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from threading import Event
 from typing import Any
 from uuid import uuid4
 
@@ -148,12 +147,13 @@ def current_session() -> Session:
     if "session" not in st.session_state:
         st.session_state["session"] = Session()
     session: Session = st.session_state["session"]
-    session.jobs.watcher.connected = _connection().is_set
+    _connection(session.jobs)
     return session
 
 
-@st.cache_resource(show_spinner=False, scope="session", on_release=Event.clear)
-def _connection() -> Event:
-    """Set until the browser disconnects, which is when Streamlit releases it."""
-    (connected := Event()).set()
-    return connected
+@st.cache_resource(show_spinner=False, scope="session", on_release=SessionJobs.disconnect)
+def _connection(_jobs: SessionJobs) -> SessionJobs:
+    """Streamlit releases it when the browser disconnects, and makes it anew if that comes back."""
+    _jobs.online.set()
+    _jobs.watcher.connected = _jobs.online.is_set
+    return _jobs

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -78,6 +79,17 @@ def test_jobs_queue_and_an_abandoned_one_stops(gate, tmp_path, monkeypatch):
     leaver.connected = lambda: False
     assert other.ended.wait(30) and own.ended.wait(30)
     assert (running.state, own.state, other.state) == ("stopped", "stopped", "done")
+
+
+@pytest.mark.parametrize("frugal", [False, True])
+def test_a_small_host_keeps_no_result_for_a_visitor_who_has_gone(monkeypatch, frugal):
+    monkeypatch.setattr(session_jobs, "PROFILE", replace(PROFILE, frugal=frugal))
+    done, running = (Job(b"", print, (), state=state) for state in ("done", "running"))
+    own = SessionJobs(watched={b"done": done, b"running": running})
+    own.online.set()
+    own.disconnect()
+    assert list(own.watched.values()) == ([running] if frugal else [done, running])
+    assert not own.online.is_set()
 
 
 def test_a_job_that_would_take_too_long_is_refused_by_processor_time():

@@ -25,6 +25,7 @@ from ..world_boards import where, world_board
 from . import sentences
 from .case import place, two_boards
 
+QUICK_STATES = 128  # in a larger world an edit takes seconds, and much memory
 _TOUCHED = {"now": "only", "past": "and all before it", "onward": "and all after it"}
 METHODS = (
     "Mean difference adds how the two places' numbers differ on average. A patch copies in numbers "
@@ -70,7 +71,8 @@ def result(ctx: PageContext) -> EditResult:
 
 
 def walked(ctx: PageContext, found: TrainingRun, settings: MindSettings) -> WalkedOn:
-    return ctx.compute(walk_on, found.network, found.task, settings, quick=True)
+    quick = found.task.n_states <= QUICK_STATES
+    return ctx.compute(walk_on, found.network, found.task, settings, quick=quick, label="Editing")
 
 
 def one_case(ctx: PageContext) -> WalkedOn:
