@@ -185,6 +185,21 @@ def test_the_picture_follows_a_held_slider_and_ends_on_its_last_value(visit):
     expect(said).to_have_text(before)
 
 
+def test_once_the_keyboard_is_in_use_any_sliders_next_stop_needs_no_server(visit):
+    page = visit(LINK)
+    page.evaluate("""addEventListener("wm-frames", ({ detail }) => {
+      window.ahead ||= detail.slider?.endsWith("beta");
+    })""")
+    page.keyboard.press("Tab")
+    page.wait_for_function("window.ahead")
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    beta = page.get_by_role("slider", name="Sharpness β")
+    beta.press("ArrowRight")
+    settings = RolloutSettings(dim=256, repeats=2, beta=float(beta.get_attribute("aria-valuetext")))
+    assert settings.beta > RolloutSettings().beta
+    page.wait_for_function(RAW_IS, arg=run_rollouts(WORLD, settings).mean("raw").tolist())
+
+
 def test_moved_lines_and_labels_are_where_a_whole_drawing_puts_them(visit):
     page = visit(LINK)
     for end in (0.9, 0.3):
