@@ -4,7 +4,8 @@ const REST_MILLISECONDS = 80; // then the handle's stop is asked for with all it
 const STAND_IN_MILLISECONDS = 1000; // after the release, for a rough frame or that of another stop
 const LOST_MILLISECONDS = 3000; // then a request with no answer is given up
 
-const frames = {}; // by a slider's key, then by stop
+// By slider, then by stop. They go with their page, since an imported world changes no link.
+const frames = new WeakMap();
 let slider; // the last one used
 let asked = 0, movedAt = 0, redraw, rest, expiry;
 
@@ -12,10 +13,10 @@ let asked = 0, movedAt = 0, redraw, rest, expiry;
 const isSetting = (each) => each?.input?.key.startsWith("control-");
 
 // Those that were made for the other settings that are now in the link.
-function usable({ input }) {
+function usable(each) {
   const link = new URLSearchParams(location.search);
-  return (frames[input.key] ?? []).filter(
-    (frame) => frame.stops === input.stops.length && Object.entries(frame.link).every(([name, text]) => link.get(name) === text),
+  return (frames.get(each) ?? []).filter(
+    (frame) => frame.stops === each.input.stops.length && Object.entries(frame.link).every(([name, text]) => link.get(name) === text),
   );
 }
 
@@ -107,7 +108,8 @@ addEventListener("wm-frames", ({ detail }) => {
   if (!detail.slider) return askSoon();
   const own = [...document.querySelectorAll("wm-slider")].find((each) => each.input?.key === detail.slider);
   if (!own || !detail.frames.length) return; // a busy server sends none
-  for (const frame of detail.frames) (frames[detail.slider] ??= [])[frame.stop] = frame;
+  if (!frames.has(own)) frames.set(own, []);
+  for (const frame of detail.frames) frames.get(own)[frame.stop] = frame;
   if (own === slider) followSoon();
   if (usable(own).includes(detail.frames[0])) ask();
 });
