@@ -83,7 +83,7 @@ def mean_of(scores: Floats | Bools) -> Estimate:
     return ratio_of(np.where(scored, scores, 0), scored.astype(int))
 
 
-def ratio_of(hits: Floats | Ints, tries: Floats | Ints) -> Estimate:
+def ratio_of(hits: Floats | Ints, tries: Ints) -> Estimate:
     """Total hits over total tries. Tries within one case (a route, say) need not be independent."""
     cases, left_out = int((tries > 0).sum()), int((tries == 0).sum())
     if cases == 0:

@@ -83,7 +83,8 @@ def _edited(model: Model, aiming: Aiming, count: int) -> Finding:
     # A part's direction is easily confused with those of the tokens that led to it.
     held = [None, *fitting.baselines(aiming.task).values()] if has_parts else [None]
     directions = [fit_directions(aiming.codes, fitting.layers, features) for features in held]
-    if not (edit := attempt(model, aiming, aiming.usable(fitting), directions, count)):
+    usable = aiming.usable(fitting)
+    if not (edit := attempt(model, aiming, usable, directions, count)):
         return Finding("untested", "The tokens too rarely reveal the state to say what to edit.")
 
     # No edit can be expected to beat the model's own predictions when it really is in a state.
@@ -112,7 +113,7 @@ def _edited(model: Model, aiming: Aiming, count: int) -> Finding:
 
     # A copy of all the activations works however the state is coded, so it guards against a no.
     copies = min(count // 2, MOST_COPIES)
-    if real := trial_of(model, replace(aiming, real=True), scoring, aiming.usable(fitting), copies):
+    if real := trial_of(model, replace(aiming, real=True), scoring, usable, copies):
         aims, trial = real
         copied = fitting.layers[:, aims.donors] - trial.clean[:, :, 0]
         scores["distance_copied"] = {
@@ -121,9 +122,8 @@ def _edited(model: Model, aiming: Aiming, count: int) -> Finding:
         }
     if not lasts(now, later) and control(later).value < ceiling["ceiling"].value + ROOM:
         # The next token gives away any difference that shows at once, so try ones that do not.
-        alike, usable = replace(aiming, alike=True), aiming.usable(fitting)
         with suppress(SpentError):
-            if quiet := attempt(model, alike, usable, directions, count):
+            if quiet := attempt(model, replace(aiming, alike=True), usable, directions, count):
                 scores["distance_later"] = quiet.distances(slice(1, None)) | ceiling
     layers = [layer + 1 for layer in edit.plan.layers]
     return used_verdict(scores, {"layers": layers, "strength": edit.plan.strength})

@@ -143,7 +143,8 @@ class ChessScores(Drawable):
     def distinction(self, blind: bool = False) -> Estimate:
         """Recall, among the moves offered in either position. Else a player is marked on style."""
         cases = list(self._beside(KINDS, PAIRED_PLIES))
-        offers, (right, telling) = self._offers, np.zeros((2, len(cases)))
+        offers = self._offers
+        right, telling = np.zeros((2, len(cases)), int)
         for way in (1, -1):  # each of two positions against the other
             true = [case[:2][::way] for case in cases]
             pairs = offers.pairs([case[2:][::way] for case in cases] if blind else true, true)

@@ -40,7 +40,8 @@ def shifts_by_arm(
 
 
 def targets_of(pairs: list[tuple[int, int]], cases: Observed) -> Ints:
-    return np.array([dict(pairs)[state] for state in cases.states.tolist()])
+    target_of = dict(pairs)
+    return np.array([target_of[state] for state in cases.states.tolist()])
 
 
 def _code(world: World, pairs: list[tuple[int, int]]) -> Floats:

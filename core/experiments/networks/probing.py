@@ -111,7 +111,8 @@ def probe_table(
         )
 
     layers, untrained, at = by_layer("model"), by_layer("untrained"), trained.layer(settings.layer)
-    shuffle, (known, unseen) = stream(seed, "shuffled labels"), (each.layers[at] for each in seen)
+    known, unseen = (each.layers[at] for each in seen)
+    shuffle = stream(seed, "shuffled labels").permutation
     shares = np.bincount(seen[0].states, minlength=task.n_states) / len(seen[0].states)
     certain = np.eye(task.n_states)
     readings = {
@@ -119,7 +120,7 @@ def probe_table(
         "counts": by_layer("counts")[0],
         "untrained": untrained[at],
         "last3": by_layer("last3")[0],
-        "shuffled": score_probe(*seen, shuffle.permutation(known), unseen, settings, seed),
+        "shuffled": score_probe(*seen, shuffle(known), unseen, settings, seed),
         "majority": _score(seen[1], lambda rows: shares),
         "ceiling": _score(seen[1], lambda rows: certain[seen[1].beliefs[rows].argmax(axis=1)]),
     }

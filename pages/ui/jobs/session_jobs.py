@@ -48,6 +48,10 @@ class SessionJobs:
     starts_slow_work: bool = True
     online: Event = field(default_factory=Event)
 
+    def connect(self) -> None:
+        self.online.set()
+        self.watcher.connected = self.online.is_set
+
     def disconnect(self) -> None:
         """Streamlit keeps a session for minutes, and a small host has no room for its results."""
         self.online.clear()

@@ -154,6 +154,5 @@ def current_session() -> Session:
 @st.cache_resource(show_spinner=False, scope="session", on_release=SessionJobs.disconnect)
 def _connection(_jobs: SessionJobs) -> SessionJobs:
     """Streamlit releases it when the browser disconnects, and makes it anew if that comes back."""
-    _jobs.online.set()
-    _jobs.watcher.connected = _jobs.online.is_set
+    _jobs.connect()
     return _jobs

@@ -1,5 +1,6 @@
 """What is folded under the page: the formulas, the limits and the code."""
 
+from core.evidence.myhill_nerode import SUFFIXES
 from core.language.notation import OFFERED
 from core.wording import decimal
 
@@ -47,7 +48,8 @@ def formulas(ctx: PageContext) -> str:
         "$h \\approx yM + c$. The mean difference is $d = \\mu_\\text{target} - \\mu_\\text{home}$."
         "\n\n**Coherent.** A move is offered if the product of its tokens' probabilities is "
         f"$\\ge {OFFERED}$. With $A$ and $B$ the moves offered after two orders, compression "
-        "draws 30 moves from $A$, and is the share of positions in which all of them lie in $B$."
+        f"draws {SUFFIXES} moves from $A$, and is the share of positions in which all of them lie "
+        "in $B$."
     )
 
 

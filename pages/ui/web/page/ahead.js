@@ -56,13 +56,16 @@ function request(each, stops, rough) {
 
 const neighbors = (each) => request(each, [each.stop + 1, each.stop - 1], false);
 
-// Where the handle rests, in full. Then every stop roughly: the nearest by themselves, then every
-// other one, then those between.
+// In full, the neighbors of a handle that has not moved, and the stop where it rests. Then every stop
+// roughly: the nearest by themselves, then every other one, then those between.
 function wantedWhileHeld() {
   const { stop } = slider, resting = performance.now() - movedAt >= REST_MILLISECONDS;
   const order = (at) => Math.abs(at - stop) + (Math.abs(at - stop) > 1 && at % 2 ? 1000 : 0);
   const all = [...slider.input.stops.keys()].sort((a, b) => order(a) - order(b));
-  return request(slider, resting ? [stop] : [], false) ?? request(slider, all.slice(0, 3), true) ?? request(slider, all, true);
+  return (stop === slider.input.at && neighbors(slider))
+    || (resting && request(slider, [stop], false))
+    || request(slider, all.slice(0, 3), true)
+    || request(slider, all, true);
 }
 
 // One step either way, for the slider under the mouse or the focus. A keyboard may go to any.
@@ -75,8 +78,7 @@ function wantedAtRest() {
 // One request is out at a time.
 function ask() {
   if (asked && performance.now() - asked < LOST_MILLISECONDS) return;
-  const unmoved = slider?.held && slider.stop === slider.input.at;
-  const wanted = !slider?.held ? wantedAtRest() : (unmoved && neighbors(slider)) || wantedWhileHeld();
+  const wanted = slider?.held ? wantedWhileHeld() : wantedAtRest();
   if (!wanted) return;
   asked = performance.now();
   document.querySelector(".stApp").askForFrames?.(wanted);
