@@ -82,7 +82,7 @@ def answer(world: World, scored: RolloutResult) -> str:
     own, best = (scored.mean(arm)[0] for arm in ("cleanup", "best_possible"))
     learned = "Yes" if own >= NEAR * best else "In part" if own > best / 2 else "No"
     return (
-        f"{learned}: it gets {percent(own)} of single steps right, where slips hold a perfect "
+        f"{learned}: it gets {percent(own)} of single steps right, where chance holds a perfect "
         f"model to {percent(best)}."
     )
 
